@@ -1,0 +1,47 @@
+// swift-tools-version: 6.0
+import PackageDescription
+
+/// A Debian library behind a module map in Sources/C.
+func system(_ name: String, from package: String, pkgConfig: String? = nil) -> Target {
+  .systemLibrary(name: name, path: "Sources/C/\(name)", pkgConfig: pkgConfig, providers: [.apt([package])])
+}
+
+let package = Package(
+  name: "flightcal",
+  products: [
+    .library(name: "Timeline", targets: ["Timeline"]),
+    .executable(name: "flightcal", targets: ["flightcal"]),
+  ],
+  targets: [
+    .target(name: "Timeline"),
+    .target(name: "Support", dependencies: ["CDigest", "CLinux", "CResources"]),
+    .target(name: "Clocks", dependencies: ["Support", "CZones"]),
+    .target(name: "Documents", dependencies: ["Support", "CCSV", "CXML", "CYAJL", "CYAML"]),
+    .target(name: "Events", dependencies: ["Clocks"]),
+    .target(name: "ICalendar", dependencies: ["Clocks", "CLibical"]),
+    .target(name: "HTTP", dependencies: ["Clocks", "CCurl", "CMicrohttpd", "CZlib"]),
+    .target(name: "Feeds", dependencies: ["Documents", "Events", "HTTP", "ICalendar"]),
+    .target(name: "Calendars", dependencies: ["Documents", "Events", "ICalendar", "Timeline"]),
+    .target(name: "Store", dependencies: ["Support", "CSQLite"]),
+    .target(name: "CalDAV", dependencies: ["Documents", "HTTP", "ICalendar"]),
+    .target(name: "Daemon", dependencies: ["CalDAV", "Calendars", "Feeds", "Store", "CSystemd"]),
+    .executableTarget(name: "flightcal", dependencies: ["Daemon"]),
+
+    .target(name: "CLinux", path: "Sources/C/CLinux"),
+    .target(name: "CResources", path: "Sources/C/CResources"),
+    .target(name: "CZones", path: "Sources/C/CZones", linkerSettings: [.linkedLibrary("cctz")]),
+    system("CCSV", from: "libcsv-dev"),
+    system("CCurl", from: "libcurl4-openssl-dev"),
+    system("CDigest", from: "libmd-dev"),
+    system("CLibical", from: "libical-dev"),
+    system("CMicrohttpd", from: "libmicrohttpd-dev"),
+    system("CSQLite", from: "libsqlite3-dev"),
+    system("CSystemd", from: "libsystemd-dev"),
+    system("CXML", from: "libxml2-dev", pkgConfig: "libxml-2.0"),
+    system("CYAJL", from: "libyajl-dev"),
+    system("CYAML", from: "libyaml-dev"),
+    system("CZlib", from: "zlib1g-dev"),
+  ],
+  swiftLanguageModes: [.v6],
+  cxxLanguageStandard: .cxx17
+)

@@ -1,0 +1,60 @@
+import Support
+
+/// An instant with the zone it is shown in, or a whole day.
+package struct Moment: Hashable, Sendable, CustomStringConvertible {
+  /// The instant shifted left, over a bit for `isDay`: an event holds six of these, and a year of flights is large.
+  private let packed: Int
+  package let zone: Zone
+
+  package init(_ instant: Instant, in zone: Zone) { (packed, self.zone) = (instant << 1, zone) }
+
+  /// The first time that clocks in `zone` show `time`, or just after the gap if they skip it.
+  package init(_ time: WallTime, in zone: Zone) { self.init(zone.resolve(time).first, in: zone) }
+
+  package init(day: Day, in zone: Zone) { (packed, self.zone) = (zone.resolve(day.at(0)).first << 1 | 1, zone) }
+
+  /// For a whole day, its start.
+  package var instant: Instant { packed >> 1 }
+  package var isDay: Bool { packed & 1 == 1 }
+  package var offset: Seconds { zone.offset(at: instant) }
+  package var wallTime: WallTime { WallTime(seconds: instant + offset) }
+  package var day: Day { wallTime.day }
+  /// The moment itself if it has a time of day.
+  package var timed: Moment? { isDay ? nil : self }
+
+  /// The same instant, or the same date, in another zone.
+  package func `in`(_ zone: Zone) -> Moment { isDay ? Moment(day: day, in: zone) : Moment(instant, in: zone) }
+
+  package static func + (moment: Moment, seconds: Seconds) -> Moment {
+    Moment(moment.instant + seconds, in: moment.zone)
+  }
+
+  /// RFC 3339 with the local offset, or `2027-01-14` for a day.
+  package var description: String {
+    if isDay { return day.description }
+    // RFC 3339 cannot write the odd seconds of an old local mean time.
+    let offset = offset % 60 == 0 ? offset : 0
+    return WallTime(seconds: instant + offset).extended + Zone.label(offset: offset)
+  }
+
+  /// `Thu 14 Jan 08:20`.
+  package var shortName: String {
+    let time = wallTime
+    return isDay ? time.day.shortName : "\(time.day.shortName) \(time.clock)"
+  }
+
+  /// Text that `init(stored:)` reads back exactly, whatever has happened to the zone's rules since.
+  package var stored: String { "\(isDay ? "D\(day.number)" : String(instant)) \(zone.name)" }
+
+  package init?(stored text: String) {
+    guard let (time, name) = text.cut(at: " "), let number = Int(time.trimmingPrefix("D")), number.magnitude < 1 << 40
+    else { return nil }
+    let zone = Zone(named: name) ?? .utc
+    self = time.hasPrefix("D") ? Moment(day: Day(number: number), in: zone) : Moment(number, in: zone)
+  }
+}
+
+extension Instant {
+  /// RFC 3339 in UTC: `2027-01-14T08:20:00Z`.
+  package var utcText: String { WallTime(seconds: self).extended + "Z" }
+}

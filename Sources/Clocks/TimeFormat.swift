@@ -1,0 +1,78 @@
+import Support
+
+/// A pattern such as `EEE d MMM HH:mm`, in the letters of Unicode date formats. Names are English in any locale.
+package struct TimeFormat: Hashable, Sendable {
+  private enum Part: Hashable {
+    case literal(String)
+    case field(Field)
+  }
+
+  private enum Field: String, CaseIterable {
+    case year = "yyyy", shortYear = "yy"
+    case monthName = "MMMM", shortMonthName = "MMM", paddedMonth = "MM", month = "M"
+    case paddedDay = "dd", day = "d", weekday = "EEEE", shortWeekday = "EEE"
+    case paddedHour = "HH", hour = "H", paddedHalfDayHour = "hh", halfDayHour = "h", halfDay = "a"
+    case minute = "mm", second = "ss", offset = "XXX", zoneAbbreviation = "z"
+  }
+
+  private var parts: [Part] = []
+
+  package init(_ pattern: String) throws {
+    var rest = pattern[...]
+    while let first = rest.first {
+      if first == "'" {
+        let literal = rest.dropFirst().prefix { $0 != "'" }
+        parts.append(.literal(literal.isEmpty ? "'" : String(literal)))
+        rest = rest[literal.endIndex...].dropFirst()
+        continue
+      }
+      let run = rest.prefix { $0 == first }
+      rest = rest[run.endIndex...]
+      if let field = Field(rawValue: String(run)) {
+        parts.append(.field(field))
+      } else if first == "%" || (first.isASCII && first.isLetter && first != "T") {
+        let known = Field.allCases.map(\.rawValue).joined(separator: " ")
+        throw Failure("unknown time format \(String(run).quoted); use \(known), and put other letters in 'quotes'")
+      } else {
+        parts.append(.literal(String(run)))
+      }
+    }
+  }
+
+  package func string(from moment: Moment) -> String {
+    parts.map {
+      switch $0 {
+      case .literal(let text): text
+      case .field(let field): Self.text(of: field, in: moment)
+      }
+    }.joined()
+  }
+
+  private static func text(of field: Field, in moment: Moment) -> String {
+    let wall = moment.wallTime
+    let ((year, month, day), (hour, minute, second)) = (wall.day.parts, wall.time)
+    // A date with no time must not read as midnight.
+    func clock(_ text: String) -> String { moment.isDay ? "--" : text }
+    return switch field {
+    case .year: String(year)
+    case .shortYear: (year % 100).padded(2)
+    case .monthName: Day.monthNames[month - 1]
+    case .shortMonthName: Day.shortMonths[month - 1]
+    case .paddedMonth: month.padded(2)
+    case .month: String(month)
+    case .paddedDay: day.padded(2)
+    case .day: String(day)
+    case .weekday: Day.weekdayNames[wall.day.weekday - 1]
+    case .shortWeekday: Day.shortWeekdays[wall.day.weekday - 1]
+    case .paddedHour: clock(hour.padded(2))
+    case .hour: clock(String(hour))
+    case .paddedHalfDayHour: clock(((hour + 11) % 12 + 1).padded(2))
+    case .halfDayHour: clock(String((hour + 11) % 12 + 1))
+    case .halfDay: clock(hour < 12 ? "AM" : "PM")
+    case .minute: clock(minute.padded(2))
+    case .second: clock(second.padded(2))
+    case .offset: Zone.label(offset: moment.offset)
+    case .zoneAbbreviation: moment.zone.setting(at: moment.instant).abbreviation
+    }
+  }
+}

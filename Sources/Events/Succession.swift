@@ -1,0 +1,43 @@
+import Clocks
+import Support
+
+/// Works out which of a list of events continues which of an earlier list, through delays, retimes and filling in.
+package struct Succession {
+  /// For each new event, the position of the old one that it continues.
+  package private(set) var predecessors: [Int?]
+  private var isContinued: [Bool]
+
+  package init(from old: [Event], to new: [Event]) {
+    predecessors = Array(repeating: nil, count: new.count)
+    isContinued = Array(repeating: false, count: old.count)
+    guard !old.isEmpty else { return }
+
+    // Nearly everything is unmoved, and is found without searching.
+    let positions = Dictionary(old.indices.lazy.map { (old[$0].identity, $0) }) { first, _ in first }
+    for index in new.indices {
+      guard let position = positions[new[index].identity], !isContinued[position],
+        old[position].anchor?.instant == new[index].anchor?.instant
+      else { continue }
+      link(position, to: index)
+    }
+
+    let rest = (firsts: new.indices.filter { predecessors[$0] == nil }, seconds: discontinued)
+    for match in Match.candidates(new, old, among: rest) {
+      guard predecessors[match.first] == nil, !isContinued[match.second],
+        match.distance == 0 || !Self.isLaterRun(new[match.first], than: old[match.second])
+      else { continue }
+      link(match.second, to: match.first)
+    }
+  }
+
+  /// The positions of the old events that nothing continues.
+  package var discontinued: [Int] { isContinued.indices.filter { !isContinued[$0] } }
+
+  private mutating func link(_ old: Int, to new: Int) { (predecessors[new], isContinued[old]) = (old, true) }
+
+  /// A flight that has flown is not retimed; its number has come round again.
+  private static func isLaterRun(_ new: Event, than old: Event) -> Bool {
+    guard let flown = old[old.plannedSide].actual, let next = new[old.plannedSide].planned?.timed else { return false }
+    return new[old.plannedSide].actual == nil && next.instant > flown.instant + .hour
+  }
+}

@@ -1,0 +1,103 @@
+import CLibical
+import Clocks
+import Support
+
+/// Serialises entries through libical, a property at a time. Each thread needs its own.
+///
+/// A VEVENT is a head, which holds its UID and revision, followed by its content. Lines that recur, such as an
+/// airport's LOCATION, are serialised once and remembered.
+package final class EntryWriter {
+  private let uid = Property(ICAL_UID_PROPERTY)
+  private let summary = Property(ICAL_SUMMARY_PROPERTY)
+  private let description = Property(ICAL_DESCRIPTION_PROPERTY)
+  private let data = Property(extension: Entry.dataProperty)
+
+  private var revisions = Memo<Revision>()
+  private var starts = Memo<Moment>()
+  private var ends = Memo<Moment>()
+  private var locations = Memo<String>()
+  private var positions = Memo<Entry.Position>()
+  private var triggers = Memo<Seconds>()
+  private let free = Property(ICAL_TRANSP_PROPERTY).line(icalvalue_new_transp(ICAL_TRANSP_TRANSPARENT))
+  private let cancelled = Property(ICAL_STATUS_PROPERTY).line(icalvalue_new_status(ICAL_STATUS_CANCELLED))
+
+  package init() {}
+
+  package func writeHead(uid: String, revision: Revision, to output: inout Bytes) {
+    output.append(literal: "BEGIN:VEVENT\r\n")
+    self.uid.write(text: uid, to: &output)
+    output += revisions.lines(for: revision) {
+      Property(ICAL_DTSTAMP_PROPERTY).line(icalvalue_new_datetime(icaltimetype(utc: revision.modified)))
+        + Property(ICAL_LASTMODIFIED_PROPERTY).line(icalvalue_new_datetime(icaltimetype(utc: revision.modified)))
+        + Property(ICAL_SEQUENCE_PROPERTY).line(icalvalue_new_integer(Int32(clamping: revision.sequence)))
+    }
+  }
+
+  package func writeContent(of entry: Entry, to output: inout Bytes) {
+    let (start, end) = (asWritten(entry.start, in: entry), asWritten(entry.end, in: entry))
+    output += starts.lines(for: start) { Self.line(ICAL_DTSTART_PROPERTY, start) }
+    output += ends.lines(for: end) { Self.line(ICAL_DTEND_PROPERTY, end) }
+    summary.write(text: entry.summary, to: &output)
+    if let text = entry.description { description.write(text: text, to: &output) }
+    if let text = entry.location {
+      output += locations.lines(for: text) {
+        Property(ICAL_LOCATION_PROPERTY).line(icalvalue_new_text(text.fitForCalendar))
+      }
+    }
+    if let place = entry.position {
+      output += positions.lines(for: place) {
+        Property(ICAL_GEO_PROPERTY).line(icalvalue_new_geo(icalgeotype(lat: place.latitude, lon: place.longitude)))
+      }
+    }
+    if let url = entry.url?.fitForURI { Property(ICAL_URL_PROPERTY).write(icalvalue_new_uri(url), to: &output) }
+    for category in entry.categories {
+      // libical does not escape these two in a category, so look-alikes keep it in one piece.
+      let text = category.replacing(",", with: "\u{201A}").replacing(";", with: "\u{037E}")
+      Property(ICAL_CATEGORIES_PROPERTY).write(text: text, to: &output)
+    }
+    if entry.isFree { output += free }
+    if entry.isCancelled { output += cancelled }
+    if let text = entry.data { data.write(icalvalue_new_x(text), to: &output) }
+    for lead in entry.alarms { writeAlarm(lead, text: entry.summary, to: &output) }
+    output.append(literal: "END:VEVENT\r\n")
+  }
+
+  private func writeAlarm(_ lead: Seconds, text: String, to output: inout Bytes) {
+    output.append(literal: "BEGIN:VALARM\r\n")
+    output += triggers.lines(for: lead) {
+      // Days in a duration follow the local clock, so hours keep the lead exact across a clock change.
+      var before = icaldurationtype_null_duration()
+      (before.is_neg, before.hours) = (lead > 0 ? 1 : 0, UInt32(clamping: abs(lead) / .hour))
+      (before.minutes, before.seconds) = (UInt32(abs(lead) / .minute % 60), UInt32(abs(lead) % 60))
+      return Property(ICAL_ACTION_PROPERTY).line(icalvalue_new_action(ICAL_ACTION_DISPLAY))
+        + Property(ICAL_TRIGGER_PROPERTY).line(icalvalue_new_duration(before))
+    }
+    description.write(text: text, to: &output)
+    output.append(literal: "END:VALARM\r\n")
+  }
+
+  private func asWritten(_ time: Moment, in entry: Entry) -> Moment {
+    time.isDay || (entry.usesLocalTime && time.canBeWrittenLocally) ? time : time.in(.utc)
+  }
+
+  private static func line(_ kind: icalproperty_kind, _ time: Moment) -> Bytes {
+    let property = Property(kind)
+    if time.isDay { return property.line(icalvalue_new_date(icaltimetype(time.day.at(0), isDate: true))) }
+    if time.zone == .utc { return property.line(icalvalue_new_datetime(icaltimetype(utc: time.instant))) }
+    property.set(icalparameter_new_tzid(time.zone.name))
+    return property.line(icalvalue_new_datetime(icaltimetype(time.wallTime)))
+  }
+}
+
+/// Recently serialised lines.
+private struct Memo<Key: Hashable> {
+  private var known: [Key: Bytes] = [:]
+
+  mutating func lines(for key: Key, making make: () -> Bytes) -> Bytes {
+    if let found = known[key] { return found }
+    if known.count >= 4096 { known.removeAll(keepingCapacity: true) }
+    let made = make()
+    known[key] = made
+    return made
+  }
+}

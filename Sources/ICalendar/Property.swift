@@ -1,0 +1,105 @@
+import CLibical
+import Clocks
+import Glibc
+import Support
+
+/// A libical property that is set and serialised again and again, which is cheaper than making a new one.
+struct Property: ~Copyable {
+  let pointer: OpaquePointer
+
+  init(_ kind: icalproperty_kind) { pointer = icalproperty_new(kind) }
+
+  init(extension name: String) {
+    pointer = icalproperty_new(ICAL_X_PROPERTY)
+    icalproperty_set_x_name(pointer, name)
+  }
+
+  deinit { icalproperty_free(pointer) }
+
+  /// Takes ownership of `value`, and appends the content line.
+  func write(_ value: OpaquePointer?, to output: inout Bytes) {
+    guard let value else { return }
+    icalproperty_set_value(pointer, value)
+    output.append(serialised: icalproperty_as_ical_string_r(pointer))
+  }
+
+  func write(text: String, to output: inout Bytes) { write(icalvalue_new_text(text.fitForCalendar), to: &output) }
+
+  func line(_ value: OpaquePointer?) -> Bytes {
+    var line = Bytes()
+    write(value, to: &line)
+    return line
+  }
+
+  /// Takes ownership of `parameter`, which replaces any other of its kind.
+  func set(_ parameter: OpaquePointer?) { icalproperty_set_parameter(pointer, parameter) }
+}
+
+extension Bytes {
+  /// Appends and frees one property as libical serialised it, and mends its two faulty endings.
+  mutating func append(serialised text: UnsafeMutablePointer<CChar>?) {
+    guard let text else { return }
+    defer { icalmemory_free_buffer(text) }
+    let line = UnsafeRawBufferPointer(start: text, count: strlen(text))
+    // A last line of 73 octets is folded inside its CRLF, and one of 74 before it; both leave blank space at the end.
+    let tail = line.suffix(5)
+    let isFaulty = tail.elementsEqual([13, 13, 10, 32, 10]) || tail.elementsEqual([13, 10, 32, 13, 10])
+    append(contentsOf: UnsafeRawBufferPointer(rebasing: line.dropLast(isFaulty ? 5 : 0)))
+    if isFaulty { append(contentsOf: [13, 10]) }
+  }
+
+  mutating func append(literal text: StaticString) {
+    append(contentsOf: UnsafeBufferPointer(start: text.utf8Start, count: text.utf8CodeUnitCount))
+  }
+}
+
+extension String {
+  /// With line ends as LF, and without the control characters that libical would pass through or stop at.
+  var fitForCalendar: String {
+    func isControl(_ byte: UInt8) -> Bool { (byte < 32 && byte != 10 && byte != 9) || byte == 127 }
+    var text = self
+    guard text.withUTF8({ $0.contains(where: isControl) }) else { return self }
+    var (bytes, previous) = (Bytes(), UInt8(0))
+    for byte in utf8 {
+      if byte != 10 || previous != 13 { bytes.append(byte == 13 ? 10 : isControl(byte) ? 32 : byte) }
+      previous = byte
+    }
+    return String(utf8: bytes)
+  }
+
+  /// As a URI value, which libical writes raw; nil if it is not one.
+  var fitForURI: String? {
+    guard let (scheme, rest) = cut(at: ":"), scheme.utf8.first?.isLetter == true, !rest.isEmpty,
+      scheme.utf8.allSatisfy({ $0.isLetter || $0.isDigit || "+-.".utf8.contains($0) })
+    else { return nil }
+    return unicodeScalars.map { scalar in
+      (33..<127).contains(scalar.value) && !"\"<>\\".unicodeScalars.contains(scalar)
+        ? String(scalar) : String(scalar).percentEncoded
+    }.joined()
+  }
+}
+
+extension icaltimetype {
+  /// A floating time, or a date.
+  init(_ time: WallTime, isDate: Bool = false) {
+    self = icaltime_null_time()
+    let (date, clock) = (time.day.parts, time.time)
+    (year, month, day) = (Int32(date.year), Int32(date.month), Int32(date.day))
+    (hour, minute, second) = (Int32(clock.hour), Int32(clock.minute), Int32(clock.second))
+    is_date = isDate ? 1 : 0
+  }
+
+  init(utc instant: Instant) {
+    self.init(WallTime(seconds: instant))
+    zone = icaltimezone_get_utc_timezone()
+  }
+
+  /// Nil for month 13 and the like, which libical lets through.
+  var wallTime: WallTime? {
+    guard (0..<24).contains(hour), (0..<60).contains(minute), (0...60).contains(second) else { return nil }
+    return Day(year: Int(year), month: Int(month), day: Int(day))?.at(Int(hour * 3600 + minute * 60 + min(second, 59)))
+  }
+}
+
+/// The release of libical that this program was built with.
+package let libicalVersion = "\(ICAL_MAJOR_VERSION).\(ICAL_MINOR_VERSION).\(ICAL_PATCH_VERSION)"

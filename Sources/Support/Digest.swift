@@ -1,0 +1,63 @@
+import CDigest
+
+/// The first half of a SHA-256. UIDs are made from these, so the recipe must never change.
+package struct Digest: Hashable, Sendable, CustomStringConvertible {
+  private let high: UInt64
+  private let low: UInt64
+
+  package static let zero = Digest(high: 0, low: 0)
+
+  package init(_ bytes: Bytes) { self = bytes.withUnsafeBufferPointer(Self.init) }
+
+  package init(_ text: String) {
+    var text = text
+    self = text.withUTF8(Self.init)
+  }
+
+  package init?(hexadecimal text: some StringProtocol) {
+    guard text.utf8.count == 32, let high = UInt64(text.prefix(16), radix: 16),
+      let low = UInt64(text.suffix(16), radix: 16)
+    else { return nil }
+    self.init(high: high, low: low)
+  }
+
+  /// One digest that stands for many, in order.
+  package init(combining digests: [Digest]) {
+    self = digests.withUnsafeBytes { $0.withMemoryRebound(to: UInt8.self, Self.init) }
+  }
+
+  private init(high: UInt64, low: UInt64) { (self.high, self.low) = (high, low) }
+
+  private init(_ bytes: UnsafeBufferPointer<UInt8>) {
+    self = Self.withSHA256(of: bytes) {
+      Digest(
+        high: $0.loadUnaligned(as: UInt64.self).bigEndian,
+        low: $0.loadUnaligned(fromByteOffset: 8, as: UInt64.self).bigEndian)
+    }
+  }
+
+  package var description: String { withUnsafeBytes(of: (high.bigEndian, low.bigEndian)) { $0.hexadecimal } }
+
+  package func hash(into hasher: inout Hasher) { hasher.combine(low) }
+
+  /// Compares in a time that does not depend on where the two differ.
+  package func matchesInConstantTime(_ other: Digest) -> Bool { (high ^ other.high) | (low ^ other.low) == 0 }
+
+  /// The whole SHA-256.
+  package static func sha256(_ text: String) -> Bytes {
+    var text = text
+    return text.withUTF8 { withSHA256(of: $0) { Bytes($0) } }
+  }
+
+  private static func withSHA256<Result>(
+    of bytes: UnsafeBufferPointer<UInt8>, _ body: (UnsafeRawBufferPointer) -> Result
+  ) -> Result {
+    var context = SHA2_CTX()
+    SHA256Init(&context)
+    SHA256Update(&context, bytes.baseAddress, bytes.count)
+    return withUnsafeTemporaryAllocation(of: UInt8.self, capacity: 32) { sum in
+      SHA256Final(sum.baseAddress, &context)
+      return body(UnsafeRawBufferPointer(sum))
+    }
+  }
+}

@@ -1,0 +1,25 @@
+/// What input may cost. Each is far above what real files need; docs/limits.md lists them for users.
+package enum Limits {
+  package static let inputBytes = 1 << 30
+  /// For JSON, XML and iCalendar, which are held as trees.
+  package static let documentBytes = 512 << 20
+  package static let documentNodes = 20_000_000
+  package static let settingsBytes = 4 << 20
+  /// After decompression.
+  package static let replyBytes = 64 << 20
+  package static let recordBytes = 1 << 20
+  package static let nesting = 64
+  /// Values in a YAML file once its aliases are expanded.
+  package static let settingsNodes = 200_000
+  /// Events that the repeating patterns of one input may expand to.
+  package static let expansion = 2_000_000
+  /// Occurrences of one recurrence rule.
+  package static let occurrences = 100_000
+  /// Time that the recurrence rules of one input may take; a rule that never matches is searched for long.
+  package static let expansionTime = Duration.seconds(20)
+  package static let rejections = 100_000
+
+  package static func describe(bytes: Int) -> String {
+    bytes >= 1 << 20 ? "\(bytes >> 20) MiB" : "\(bytes) bytes"
+  }
+}

@@ -1,0 +1,21 @@
+import Dispatch
+
+extension Range<Int> {
+  /// Consecutive parts of at most `size`.
+  package func chunks(of size: Int) -> [Range<Int>] {
+    stride(from: lowerBound, to: upperBound, by: size).map { $0..<Swift.min($0 + size, upperBound) }
+  }
+}
+
+extension Array where Element: Sendable {
+  /// `map` on every core.
+  package func parallelMap<Result: Sendable>(_ transform: @Sendable (Element) -> Result) -> [Result] {
+    guard count > 1 else { return map(transform) }
+    return [Result](unsafeUninitializedCapacity: count) { buffer, initialized in
+      // Each iteration writes its own element.
+      nonisolated(unsafe) let results = buffer
+      DispatchQueue.concurrentPerform(iterations: count) { results.initializeElement(at: $0, to: transform(self[$0])) }
+      initialized = count
+    }
+  }
+}

@@ -1,0 +1,1 @@
+package let productVersion = "1.0.0"
