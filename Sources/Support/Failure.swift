@@ -5,11 +5,15 @@ package struct Failure: Error, Equatable, CustomStringConvertible {
   package var message: String
   /// Such as `trips.csv:5` or `--zone`.
   package var place: String?
+  /// Further lines of advice, for a terminal.
+  package private(set) var advice: [String] = []
 
   package init(_ message: String, at place: String? = nil) {
     self.message = message
     self.place = place
   }
+
+  package init(lines: [String]) { (message, advice) = (lines.first ?? "", Array(lines.dropFirst())) }
 
   /// Any error as a failure. `place` is used only if the error has none of its own.
   package init(_ error: any Error, at place: String? = nil) {

@@ -1,0 +1,48 @@
+import Clocks
+import Documents
+import Events
+import Support
+
+/// flightcal's own CSV, whose headers are key paths.
+struct OwnTable: TableLayout {
+  private var columns: [Draft.Slot: Int] = [:]
+  private let intake: Intake
+
+  static func recognises(_ header: Header) -> Bool {
+    let slots = header.names.compactMap(OwnColumns.slot(named:))
+    let namesEvent = slots.contains { [.flight, .title, .uid].map { .path(.field($0)) }.contains($0) }
+    let namesAirport = Side.allCases.contains { slots.contains(.path(.movement($0, .airport))) }
+    return slots.contains(where: OwnColumns.isTime) && (namesEvent || namesAirport || slots.count == header.names.count { !$0.isEmpty })
+      && slots.count >= 2
+  }
+
+  /// A list such as `BA117,2027-01-14` needs no header.
+  static func impliedHeader(by row: [String], intake: Intake) -> Header? {
+    var evidence = DateOrderEvidence()
+    guard row.count >= 2, FlightNumber(row[0], airlines: intake.airlines)?.airline != nil,
+      (try? WrittenTime(row[1], evidence: &evidence))?.day != nil
+    else { return nil }
+    return Header(Array(["flight", "date", "from", "to", "departure", "arrival"].prefix(row.count > 2 ? 6 : 2)))
+  }
+
+  init(_ header: Header, intake: Intake) throws {
+    self.intake = intake
+    var unknown: [String] = []
+    for (column, name) in header.names.enumerated() where !name.isEmpty {
+      guard let slot = OwnColumns.slot(named: name) else {
+        unknown.append(name)
+        continue
+      }
+      if let other = columns.updateValue(column, forKey: slot) {
+        throw Failure("the columns \(header.names[other].quoted) and \(name.quoted) mean the same; rename or remove one")
+      }
+    }
+    for name in unknown { try OwnColumns.passOver(name, present: Set(columns.keys), intake: intake, line: 0) }
+  }
+
+  func read(_ row: CSVReader.Row) throws {
+    var draft = Draft()
+    for (slot, column) in columns { draft[slot] = row[column].map(CSV.unguarded) }
+    try intake.add(draft)
+  }
+}

@@ -1,0 +1,42 @@
+import Clocks
+import Events
+import Support
+
+/// All that came of reading one input or polling one provider.
+package struct Batch: Sendable {
+  /// Each with its identity.
+  package var events: [Event] = []
+  package var rejections: [Rejection] = []
+  package var warnings: [Failure] = []
+  /// Records that were folded into another: codeshare rows and repeats.
+  package var merged = 0
+  /// Whether the input seems to stop in the middle, so that absence from it means nothing.
+  package var isCutShort = false
+  /// Whether a pattern with no end was expanded, so that reading it again tomorrow gives more.
+  package var dependsOnDate = false
+
+  package init() {}
+
+  package var recordCount: Int { events.count + merged + rejections.count }
+}
+
+/// A record that could not be read, with what could be made out of it.
+package struct Rejection: Sendable {
+  package let failure: Failure
+  package let suspect: Suspect
+}
+
+/// What is known of the event in a rejected record.
+package struct Suspect: Hashable, Sendable {
+  var flight: FlightNumber?
+  var uid: String?
+  var title: String?
+
+  /// A record of which nothing is known could be any event.
+  package func couldBe(_ event: Event) -> Bool {
+    if let uid, let own = event.uid { return own == uid || own.hasPrefix(uid + "/") }
+    if let flight { return event.numbers.contains(flight) }
+    if let title { return event.title == title }
+    return uid == nil
+  }
+}

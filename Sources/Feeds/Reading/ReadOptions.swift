@@ -1,0 +1,48 @@
+import Clocks
+import Documents
+import Events
+import Support
+
+/// What a user can say about an input, as flags or as a feed's settings.
+package struct ReadOptions: Sendable {
+  package static let keys = ["format", "mapping", "airport", "date_order", "input_zone", "encoding", "strict"]
+
+  package var tables: Tables
+  package var format: Format?
+  package var mapping: Mapping?
+  /// A board's own airport.
+  package var airport: Airport?
+  package var dateOrder: DateOrder?
+  /// For times with no offset and no airport.
+  package var zone: Zone?
+  package var encoding: String?
+  /// Whether one rejected record spoils the whole input.
+  package var isStrict = false
+  /// How far patterns with no end are expanded, where the user has said.
+  package var since: Instant?
+  package var until: Instant?
+
+  package init(tables: Tables = .builtIn) { self.tables = tables }
+
+  package init(_ section: Section, tables: Tables) throws {
+    self.tables = tables
+    format = try section["format"]?.value { try Format(choosing: $0, as: "format") }
+    if let setting = section["mapping"] {
+      mapping = try Mapping(setting.node.isMap ? setting : Setting(file: setting.path))
+      if let format, ![.csv, .json, .jsonl, .xml].contains(format) {
+        throw setting.failure("applies to csv, json, jsonl and xml, not to \(format.rawValue); remove one of the two")
+      }
+    }
+    airport = try section["airport"]?.value { try tables.airports.find($0).orThrow(Failure.unknownAirport($0)) }
+    dateOrder = try section["date_order"]?.choice()
+    zone = try section["input_zone"]?.value(Zone.init(parsing:))
+    encoding = try section["encoding"]?.value(Encoding.checked)
+    isStrict = try section["strict"]?.isOn ?? false
+  }
+}
+
+extension Failure {
+  static func unknownAirport(_ name: String) -> Failure {
+    Failure("unknown airport \(name.quoted); use its IATA or ICAO code, or add it with --airports (airports in the configuration)")
+  }
+}
