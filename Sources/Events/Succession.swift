@@ -41,3 +41,16 @@ package struct Succession {
     return new[old.plannedSide].actual == nil && next.instant > flown.instant + .hour
   }
 }
+
+extension [Event] {
+  /// Gives each event the identity of the old one that it continues, and the others one that no old event has.
+  package mutating func inheritIdentities(from old: [Event]) -> Succession {
+    let succession = Succession(from: old, to: self)
+    var taken = succession.predecessors.contains(nil) ? Set(old.lazy.map(\.identity)) : []
+    for (index, predecessor) in succession.predecessors.enumerated() {
+      let identity = predecessor.map { old[$0].identity } ?? self[index].identity.claimed(among: &taken)
+      if identity != self[index].identity { self[index].identity = identity }
+    }
+    return succession
+  }
+}

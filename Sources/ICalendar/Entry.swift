@@ -55,6 +55,12 @@ package struct Revision: Hashable, Sendable {
     Revision(sequence: min(sequence + 1, Self.highestSequence), modified: max(now, modified + 1))
   }
 
+  /// This one, raised as far as it takes to be later than `other` in both ways.
+  package func outranking(_ other: Revision) -> Revision {
+    let least = other.next(at: modified)
+    return Revision(sequence: max(sequence, least.sequence), modified: least.modified)
+  }
+
   private static let highestSequence = Int(Int32.max)
 }
 

@@ -1,7 +1,7 @@
 import CDigest
 
 /// The first half of a SHA-256. UIDs are made from these, so the recipe must never change.
-package struct Digest: Hashable, Sendable, CustomStringConvertible {
+package struct Digest: Hashable, Comparable, Sendable, CustomStringConvertible {
   private let high: UInt64
   private let low: UInt64
 
@@ -39,6 +39,8 @@ package struct Digest: Hashable, Sendable, CustomStringConvertible {
   package var description: String { withUnsafeBytes(of: (high.bigEndian, low.bigEndian)) { $0.hexadecimal } }
 
   package func hash(into hasher: inout Hasher) { hasher.combine(low) }
+
+  package static func < (left: Digest, right: Digest) -> Bool { (left.high, left.low) < (right.high, right.low) }
 
   /// Compares in a time that does not depend on where the two differ.
   package func matchesInConstantTime(_ other: Digest) -> Bool { (high ^ other.high) | (low ^ other.low) == 0 }
