@@ -52,31 +52,43 @@ package struct CalendarSettings: Sendable {
     if layout != .moment { try section.forbid(["offset"], "applies only to the moment layout") }
     offset = try section["offset"]?.value(Seconds.init(duration:)) ?? offset
     length = try section["length"]?.duration(atLeast: 1) ?? length
-    (title, description) = (try section["title"]?.value(Template.init), try section["description"]?.value(Template.init))
+    (title, description) = (
+      try section["title"]?.value(Template.init), try section["description"]?.value(Template.init)
+    )
     // A reminder is before the event, whichever sign it is written with.
     alarms = try section["alarms"]?.words { try abs(Seconds(duration: $0)) } ?? []
     times = try section["times"]?.choice() ?? times
     _ = try section["hide"]?.words { try hidden.hide(Path(parsing: $0)) }
     cancellations = try section["cancelled"]?.choice() ?? cancellations
     split = try section["split"]?.value(Split.init)
-    if let path = split?.path, hidden.covers(path) { try section.forbid(["split"], "would put the hidden \(path) in file names") }
+    if let path = split?.path, hidden.covers(path) {
+      try section.forbid(["split"], "would put the hidden \(path) in file names")
+    }
     if hidden.covers(key) { try section.forbid(["key"], "\(key) is hidden, so it cannot order the calendar") }
   }
 
   /// Every path that the settings name.
   package var paths: [Path] {
-    [key] + filters.map(\.path) + (title?.paths ?? []) + (description?.paths ?? []) + hidden.paths + [split?.path].compactMap(\.self)
+    [key] + filters.map(\.path) + (title?.paths ?? []) + (description?.paths ?? []) + hidden.paths
+      + [split?.path].compactMap(\.self)
   }
 
   package static func key(_ name: String) throws -> Path {
     let path = try Path(parsing: name)
-    guard path.kind ?? .time == .time else { throw Failure("\(path) is not a time; use one such as start, departure or arrival") }
+    guard path.kind ?? .time == .time else {
+      throw Failure("\(path) is not a time; use one such as start, departure or arrival")
+    }
     return path
   }
 
+  package var movesWithClock: Bool { [since, until].contains { if case .fromNow? = $0 { true } else { false } } }
+
   /// The span of time to keep, which may be open at either end.
   package func window(at now: Instant) -> (since: Instant?, until: Instant?) {
-    (since?.instant(now: now, zone: zone ?? .utc, isEnd: false), until?.instant(now: now, zone: zone ?? .utc, isEnd: true))
+    (
+      since?.instant(now: now, zone: zone ?? .utc, isEnd: false),
+      until?.instant(now: now, zone: zone ?? .utc, isEnd: true)
+    )
   }
 
   private static func colour(_ text: String) throws -> String {
@@ -100,7 +112,8 @@ package enum Bound: Hashable, Sendable {
     } else if let time = try? WrittenTime(text), time.day != nil {
       self = .written(time)
     } else {
-      throw Failure("\(text.quoted) is not a duration like -1d, a date like 2027-01-14 or an instant like 2027-01-14T08:00Z")
+      throw Failure(
+        "\(text.quoted) is not a duration like -1d, a date like 2027-01-14 or an instant like 2027-01-14T08:00Z")
     }
   }
 
@@ -108,7 +121,8 @@ package enum Bound: Hashable, Sendable {
   func instant(now: Instant, zone: Zone, isEnd: Bool) -> Instant {
     switch self {
     case .fromNow(let duration): now + duration
-    case .written(let time): Moment(time.day?.at(time.clock ?? (isEnd ? .day : 0)) ?? WallTime(seconds: 0), in: time.zone ?? zone).instant
+    case .written(let time):
+      Moment(time.day?.at(time.clock ?? (isEnd ? .day : 0)) ?? WallTime(seconds: 0), in: time.zone ?? zone).instant
     }
   }
 

@@ -15,7 +15,9 @@ package enum Naming: Hashable, Sendable {
   /// A published calendar mixes in its id, because some servers refuse one UID in two calendars.
   case calendar(id: String, suffix: String)
 
-  package init(calendar id: String) { self = .calendar(id: id, suffix: "@\(Digest(id).description.prefix(8)).flightcal") }
+  package init(calendar id: String) {
+    self = .calendar(id: id, suffix: "@\(Digest(id).description.prefix(8)).flightcal")
+  }
 
   /// What every UID that it derives ends with.
   package var suffix: String { if case .calendar(_, let suffix) = self { suffix } else { "@flightcal" } }
@@ -24,7 +26,9 @@ package enum Naming: Hashable, Sendable {
     if case .calendar(let id, _) = self { "\(Digest("\(id)\n\(name)"))\(suffix)" } else { name + suffix }
   }
 
-  package func uid(for event: Event) -> String { (self == .file ? event.uid : nil) ?? uid(for: event.identity.description) }
+  package func uid(for event: Event) -> String {
+    (self == .file ? event.uid : nil) ?? uid(for: event.identity.description)
+  }
 }
 
 /// A calendar's events, indexed by its key and bucketed by hour. Every output is made from one of these.
@@ -51,8 +55,12 @@ package struct Selection: Sendable {
     }
     // A feed may list equal times in any order, which must not change a published byte.
     if naming != .file {
-      let order = events.map { (number: $0.flight?.description ?? "", key: $0.identity.key, ordinal: $0.identity.ordinal) }
-      slots.sort { $0.time == $1.time ? order[$0.position] < order[$1.position] : $0.time ?? .distantPast < $1.time ?? .distantPast }
+      let order = events.map {
+        (number: $0.flight?.description ?? "", key: $0.identity.key, ordinal: $0.identity.ordinal)
+      }
+      slots.sort {
+        $0.time == $1.time ? order[$0.position] < order[$1.position] : $0.time ?? .distantPast < $1.time ?? .distantPast
+      }
     }
     (self.events, self.settings, self.naming, self.zone) = (events, settings, naming, zone)
     timeline = Timeline(slots, by: \.time, in: zone)
@@ -92,10 +100,14 @@ extension CalendarSettings {
   package func select(_ events: consuming [Event], now: Instant) -> [Event] {
     var kept = events
     if !filters.isEmpty || cancellations == .drop {
-      kept = kept.filter { event in (cancellations != .drop || event.status != .cancelled) && filters.allSatisfy { $0.matches(event) } }
+      kept = kept.filter { event in
+        (cancellations != .drop || event.status != .cancelled) && filters.allSatisfy { $0.matches(event) }
+      }
     }
     var bounded = self
-    if zone == nil, since?.isLocal == true || until?.isLocal == true { bounded.zone = Selection.sharedZone(of: kept, at: key) }
+    if zone == nil, since?.isLocal == true || until?.isLocal == true {
+      bounded.zone = Selection.sharedZone(of: kept, at: key)
+    }
     let (since, until) = bounded.window(at: now)
     if since ?? until != nil {
       kept.removeAll { event in
@@ -109,7 +121,9 @@ extension CalendarSettings {
 
   /// All the time that an event or its entry takes up.
   private func span(of event: Event, on zone: Zone?) -> ClosedRange<Instant>? {
-    guard let time = event[time: key], let own = event.span else { return event.span ?? event[time: key].map { $0.instant...$0.instant } }
+    guard let time = event[time: key], let own = event.span else {
+      return event.span ?? event[time: key].map { $0.instant...$0.instant }
+    }
     if let zone, let start = event.start, start.isDay {
       return start.in(zone).instant...Moment(day: max(start.day, event.end?.day ?? start.day) + 1, in: zone).instant
     }

@@ -9,8 +9,10 @@ package enum Split: Hashable, Sendable {
   case value(Path)
 
   init(_ text: String) throws {
-    self = try ["hour": .hour, "day": .day, "year": .year][text.lowercased()] ?? Path(name: text).map(Split.value).orThrow(
-      Failure.unknown("way to split", text, among: ["hour", "day", "year"] + Path.all.map(\.description)))
+    self =
+      try ["hour": .hour, "day": .day, "year": .year][text.lowercased()]
+      ?? Path(name: text).map(Split.value).orThrow(
+        Failure.unknown("way to split", text, among: ["hour", "day", "year"] + Path.all.map(\.description)))
   }
 
   package var path: Path? { if case .value(let path) = self { path } else { nil } }

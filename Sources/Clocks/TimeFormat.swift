@@ -8,11 +8,25 @@ package struct TimeFormat: Hashable, Sendable {
   }
 
   private enum Field: String, CaseIterable {
-    case year = "yyyy", shortYear = "yy"
-    case monthName = "MMMM", shortMonthName = "MMM", paddedMonth = "MM", month = "M"
-    case paddedDay = "dd", day = "d", weekday = "EEEE", shortWeekday = "EEE"
-    case paddedHour = "HH", hour = "H", paddedHalfDayHour = "hh", halfDayHour = "h", halfDay = "a"
-    case minute = "mm", second = "ss", offset = "XXX", zoneAbbreviation = "z"
+    case year = "yyyy"
+    case shortYear = "yy"
+    case monthName = "MMMM"
+    case shortMonthName = "MMM"
+    case paddedMonth = "MM"
+    case month = "M"
+    case paddedDay = "dd"
+    case day = "d"
+    case weekday = "EEEE"
+    case shortWeekday = "EEE"
+    case paddedHour = "HH"
+    case hour = "H"
+    case paddedHalfDayHour = "hh"
+    case halfDayHour = "h"
+    case halfDay = "a"
+    case minute = "mm"
+    case second = "ss"
+    case offset = "XXX"
+    case zoneAbbreviation = "z"
   }
 
   private var parts: [Part] = []

@@ -69,7 +69,9 @@ package struct Zone: Hashable, Sendable, CustomStringConvertible {
 
   /// As `init(named:)` for a name that a person typed: in any letter case, and with advice if it is unknown.
   package init(parsing name: String) throws {
-    if let zone = Zone(named: name) ?? Self.names.first(where: { $0.lowercased() == name.lowercased() }).flatMap(Zone.init(named:)) {
+    if let zone = Zone(named: name)
+      ?? Self.names.first(where: { $0.lowercased() == name.lowercased() }).flatMap(Zone.init(named:))
+    {
       self = zone
     } else {
       let advice = name.nearest(in: Self.names).map { "did you mean \($0)?" } ?? "use an IANA name such as Europe/Oslo"
@@ -99,7 +101,8 @@ package struct Zone: Hashable, Sendable, CustomStringConvertible {
     guard let table = rules.value.table else { return .unique(time.seconds - rules.value.fixedOffset) }
     let found = zone_resolve(table, Int64(time.seconds))
     let (before, after) = (Int(found.before), Int(found.after))
-    return before == after ? .unique(before) : before < after ? .repeated(first: before, second: after) : .skipped(before)
+    return before == after
+      ? .unique(before) : before < after ? .repeated(first: before, second: after) : .skipped(before)
   }
 
   /// The instants in `range` at which the offset changes.

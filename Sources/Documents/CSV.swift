@@ -103,7 +103,9 @@ package final class CSVReader {
           $0.row.ends.append($0.row.bytes.count)
         }
       },
-      { _, context in Unmanaged<CSVReader>.fromOpaque(context.unsafelyUnwrapped).takeUnretainedValue().rowIsComplete = true },
+      { _, context in
+        Unmanaged<CSVReader>.fromOpaque(context.unsafelyUnwrapped).takeUnretainedValue().rowIsComplete = true
+      },
       Unmanaged.passUnretained(self).toOpaque())
     return parsed == bytes.count
   }

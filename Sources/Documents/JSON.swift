@@ -74,7 +74,9 @@ private final class Parser {
     return line
   }
 
-  private static func step(_ context: UnsafeMutableRawPointer?, _ body: (inout NodeBuilder, Int) throws -> Void) -> Int32 {
+  private static func step(_ context: UnsafeMutableRawPointer?, _ body: (inout NodeBuilder, Int) throws -> Void)
+    -> Int32
+  {
     guard let context else { return 0 }
     let parser = Unmanaged<Parser>.fromOpaque(context).takeUnretainedValue()
     do {
@@ -107,7 +109,9 @@ private final class Parser {
     yajl_number: { Parser.scalar($0, .text(Parser.text($1, $2))) },
     yajl_string: { Parser.scalar($0, .text(Parser.text($1, $2))) },
     yajl_start_map: { Parser.step($0) { try $0.open(isMap: true, line: $1) } },
-    yajl_map_key: { context, start, count in Parser.step(context) { builder, _ in builder.key(Parser.text(start, count)) } },
+    yajl_map_key: { context, start, count in
+      Parser.step(context) { builder, _ in builder.key(Parser.text(start, count)) }
+    },
     yajl_end_map: { Parser.close($0) },
     yajl_start_array: { Parser.step($0) { try $0.open(isMap: false, line: $1) } },
     yajl_end_array: { Parser.close($0) })

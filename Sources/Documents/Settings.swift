@@ -32,7 +32,9 @@ package struct Setting: Sendable {
   }
 
   package func failure(_ message: String) -> Failure {
-    guard case .file = origin, !name.isEmpty else { return Failure(message, at: name.isEmpty && node.line == 0 ? nil : place) }
+    guard case .file = origin, !name.isEmpty else {
+      return Failure(message, at: name.isEmpty && node.line == 0 ? nil : place)
+    }
     return Failure("\(name): \(message)", at: place)
   }
 
@@ -134,7 +136,8 @@ package struct Section: Sendable {
   /// Changes whenever any of these settings does.
   package func fingerprint(of keys: [String]) -> String {
     func text(_ node: Node) -> String {
-      node.rawText.map(JSON.string) ?? (node.isMap ? JSON.object(node.members.map { ($0.key, text($0.value)) }) : JSON.array(node.items.map(text)))
+      node.rawText.map(JSON.string)
+        ?? (node.isMap ? JSON.object(node.members.map { ($0.key, text($0.value)) }) : JSON.array(node.items.map(text)))
     }
     return JSON.object(keys.map { ($0, members[$0].map { text($0.node) }) })
   }

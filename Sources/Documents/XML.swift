@@ -11,7 +11,8 @@ package enum XML {
     _ = initialized
     // A declaration must come first, but editors and templates put blank lines above it.
     return try bytes.drop(while: \.isSpace).withUnsafeBytes { input in
-      let options = XML_PARSE_NONET.rawValue | XML_PARSE_BIG_LINES.rawValue | (isUTF8 ? XML_PARSE_IGNORE_ENC.rawValue : 0)
+      let options =
+        XML_PARSE_NONET.rawValue | XML_PARSE_BIG_LINES.rawValue | (isUTF8 ? XML_PARSE_IGNORE_ENC.rawValue : 0)
       let start = input.baseAddress?.assumingMemoryBound(to: CChar.self)
       let handle = try xmlReaderForMemory(start, Int32(input.count), nil, nil, Int32(options)).orThrow(
         Failure("is empty, not XML", at: name))
@@ -59,7 +60,8 @@ private final class Reader {
     guard status == 0 else {
       let reason = firstError?.message.items(separatedBy: "\n").first ?? "it is cut off"
       let remedy = reason.contains("UTF-8") ? "; name its encoding with --encoding" : ""
-      throw Failure("is not whole, valid XML: \(reason.clipped(to: 120))\(remedy)", at: "\(name):\(firstError?.line ?? 1)")
+      throw Failure(
+        "is not whole, valid XML: \(reason.clipped(to: 120))\(remedy)", at: "\(name):\(firstError?.line ?? 1)")
     }
     return builder.close()
   }

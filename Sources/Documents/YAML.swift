@@ -55,7 +55,8 @@ private final class Parser {
       }
       let isNull = scalar.style == YAML_PLAIN_SCALAR_STYLE && ["", "~", "null"].contains(value)
       // Long text counts for more, or a few aliases of it could fill memory.
-      try add(Node(isNull ? .null : .text(value), line: line), anchor: text(scalar.anchor), size: 1 + scalar.length / 256)
+      try add(
+        Node(isNull ? .null : .text(value), line: line), anchor: text(scalar.anchor), size: 1 + scalar.length / 256)
     case YAML_SEQUENCE_START_EVENT, YAML_MAPPING_START_EVENT:
       guard !builder.expectsKey else { throw Failure("has { or [ where a name belongs; put a template in \"quotes\"") }
       let isMap = event.type == YAML_MAPPING_START_EVENT
@@ -96,7 +97,8 @@ private final class Parser {
       return Failure("is not plain UTF-8 text (\(problem)); save it as UTF-8", at: "\(name):\(line)")
     }
     let hasTab = input.dropFirst(parser.problem_mark.index).first == 9 || problem.contains("tab")
-    let remedy = hasTab ? "indent with spaces, not tabs" : "check the indentation, and put text with : { or # in \"quotes\""
+    let remedy =
+      hasTab ? "indent with spaces, not tabs" : "check the indentation, and put text with : { or # in \"quotes\""
     return Failure("is not valid YAML (\(problem)); \(remedy)", at: "\(name):\(parser.problem_mark.line + 1)")
   }
 }

@@ -5,7 +5,13 @@ import Support
 package struct Filter: Hashable, Sendable {
   private enum Comparison: String, CaseIterable {
     // Two-character signs come first, so that `<=` is not read as `<`.
-    case notEqual = "!=", atMost = "<=", atLeast = ">=", equal = "=", less = "<", greater = ">", contains = "~"
+    case notEqual = "!="
+    case atMost = "<="
+    case atLeast = ">="
+    case equal = "="
+    case less = "<"
+    case greater = ">"
+    case contains = "~"
   }
 
   /// One wanted value, in each form that it can be read as.
@@ -28,7 +34,9 @@ package struct Filter: Hashable, Sendable {
     self.comparison = comparison
     let rest = String(text[signStart...].dropFirst(comparison.rawValue.count).trimmingPrefix("="))
     let wanted = comparison == .equal || comparison == .notEqual ? rest.items() : [rest.trimmed]
-    guard wanted.first?.isEmpty == false else { throw Failure("the filter \(text.quoted) has no value to compare with") }
+    guard wanted.first?.isEmpty == false else {
+      throw Failure("the filter \(text.quoted) has no value to compare with")
+    }
     operands = try wanted.map { try operand(from: $0.unquoted, tables: tables) }
   }
 

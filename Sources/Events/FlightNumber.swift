@@ -20,7 +20,8 @@ package struct FlightNumber: Hashable, Comparable, Sendable, CustomStringConvert
     let designator = length > 0 ? String(utf8: bytes[..<length]) : airline ?? ""
     var number = bytes[length...]
     while number.first == 48, number.dropFirst().first?.isDigit == true { number.removeFirst() }
-    description = (designator.utf8.count == 3 ? airlines[designator]?.iata ?? designator : designator)
+    description =
+      (designator.utf8.count == 3 ? airlines[designator]?.iata ?? designator : designator)
       + String(utf8: number)
   }
 

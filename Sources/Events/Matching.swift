@@ -106,7 +106,8 @@ package struct Match: Sendable {
 
     static func all(for event: Event, weeks: ClosedRange<Int>) -> [Key] {
       let week = (event.anchor?.instant ?? 0).floorDivided(by: 7.days)
-      return [.identity(event.identity.key)] + event.numbers.flatMap { number in weeks.map { .number(number, week: week + $0) } }
+      return [.identity(event.identity.key)]
+        + event.numbers.flatMap { number in weeks.map { .number(number, week: week + $0) } }
     }
   }
 }

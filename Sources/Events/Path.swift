@@ -160,5 +160,18 @@ extension Event {
   }
 
   /// Every path that this event could have a value at.
-  package var paths: [Path] { details.extras.isEmpty ? Path.all : Path.all + details.extras.keys.sorted().map(Path.extra) }
+  package var paths: [Path] {
+    details.extras.isEmpty ? Path.all : Path.all + details.extras.keys.sorted().map(Path.extra)
+  }
+}
+
+extension [Event] {
+  /// An error for each `extra` path at which no event has a value, as it is most likely misspelt.
+  package func unknownPaths(among paths: [Path]) -> [Failure] {
+    let missing = paths.uniqued().filter { path in path.kind == nil && !isEmpty && !contains { $0[stored: path] != nil }
+    }
+    guard !missing.isEmpty else { return [] }
+    let known = Set(lazy.flatMap(\.details.extras.keys)).sorted().map { Path.extra($0).description }
+    return missing.map { Failure.unknown("path", $0.description, among: known) }
+  }
 }

@@ -22,6 +22,12 @@ package struct Redaction: Hashable, Sendable {
     paths.contains(path) || (path.kind != .time && Self.sources(of: path).contains(where: paths.contains))
   }
 
+  package func applied(to event: Event) -> Event {
+    var event = event
+    apply(to: &event)
+    return event
+  }
+
   package func apply(to event: inout Event) {
     var secrets: [String] = []
     for path in paths {
@@ -43,7 +49,8 @@ package struct Redaction: Hashable, Sendable {
 
   private static func sources(of path: Path) -> [Path] {
     switch path {
-    case .movement(let side, .best), .movement(let side, .delay): [.movement(side, .estimated), .movement(side, .actual)]
+    case .movement(let side, .best), .movement(let side, .delay):
+      [.movement(side, .estimated), .movement(side, .actual)]
     case .movement(let side, .city): [.movement(side, .airport)]
     case .field(.airline): [.field(.flight)]
     default: []
@@ -61,7 +68,9 @@ extension String {
   fileprivate func blanking(_ secret: String) -> String {
     let (letters, wanted) = (Array(self), secret.map { $0.lowercased() })
     guard wanted.count > 1, lowercased().contains(secret.lowercased()) else { return self }
-    func isInWord(_ index: Int) -> Bool { letters.indices.contains(index) && (letters[index].isLetter || letters[index].isNumber) }
+    func isInWord(_ index: Int) -> Bool {
+      letters.indices.contains(index) && (letters[index].isLetter || letters[index].isNumber)
+    }
     var (result, index) = ("", 0)
     while index < letters.count {
       let isWhole = wanted.count >= 5 || !(isInWord(index - 1) || isInWord(index + wanted.count))

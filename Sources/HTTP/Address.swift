@@ -1,4 +1,5 @@
 import CCurl
+import CPSL
 import Support
 
 /// An http or https URL, parsed by the library that will fetch it. It prints as its origin alone, because a path or
@@ -10,6 +11,8 @@ package struct Address: Hashable, Sendable, CustomStringConvertible {
   package let host: String
   /// Percent-encoded.
   package let path: String
+  /// Whether it holds a user name or password.
+  package let hasLogin: Bool
   private let port: String
 
   /// `text` may be relative to `base`. A webcal URL is fetched over https, or over http on loopback.
@@ -34,6 +37,7 @@ package struct Address: Hashable, Sendable, CustomStringConvertible {
     guard ["http", "https"].contains(part(CURLUPART_SCHEME)) else { throw invalid }
     (revealed, isSecure) = (part(CURLUPART_URL), part(CURLUPART_SCHEME) == "https")
     (host, path) = (part(CURLUPART_HOST).lowercased(), part(CURLUPART_PATH))
+    hasLogin = !(part(CURLUPART_USER) + part(CURLUPART_PASSWORD)).isEmpty
     port = part(CURLUPART_PORT, flags: CURLU_DEFAULT_PORT)
   }
 
@@ -46,17 +50,28 @@ package struct Address: Hashable, Sendable, CustomStringConvertible {
   }
 
   package var isLoopback: Bool {
-    host == "localhost" || host == "[::1]" || (host.hasPrefix("127.") && host.utf8.allSatisfy { $0.isDigit || $0 == "." })
+    host == "localhost" || host == "[::1]"
+      || (host.hasPrefix("127.") && host.utf8.allSatisfy { $0.isDigit || $0 == "." })
   }
 
   package func hasOrigin(of other: Address) -> Bool { description == other.description }
+
+  /// Whether one owner stands behind both hosts, as with `caldav.icloud.com` and `p07-caldav.icloud.com`.
+  package func hasSite(of other: Address) -> Bool { site == other.site }
+
+  private var site: String {
+    guard host.utf8.last?.isLetter == true else { return host }
+    return host.withCString { psl_registrable_domain(psl_builtin(), $0).map { String(cString: $0) } } ?? host
+  }
 
   /// With `path` after its own, and a query. Parameters whose value is nil are left out.
   package func appending(_ path: String, _ query: KeyValuePairs<String, String?> = [:]) throws -> Address {
     let (stem, own) = revealed.cut(at: "?") ?? (revealed, "")
     let (extra, given) = path.cut(at: "?") ?? (path, "")
     let whole = [own, given, Self.form(query)].present(joinedBy: "&")
-    return try Address((extra.isEmpty || !stem.hasSuffix("/") ? stem : String(stem.dropLast())) + extra + (whole.isEmpty ? "" : "?" + whole))
+    return try Address(
+      (extra.isEmpty || !stem.hasSuffix("/") ? stem : String(stem.dropLast())) + extra
+        + (whole.isEmpty ? "" : "?" + whole))
   }
 
   package static func form(_ fields: KeyValuePairs<String, String?>) -> String {

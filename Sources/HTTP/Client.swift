@@ -40,7 +40,8 @@ package final class Client {
       request.credentials = [:]
       let carried = request.address.revealed + String(utf8: request.body ?? [])
       guard carried.withholding(request.secrets) == carried else {
-        throw Failure("\(origin) redirects to \(request.address) with a secret in the request; if you trust it, set that address")
+        throw Failure(
+          "\(origin) redirects to \(request.address) with a secret in the request; if you trust it, set that address")
       }
     }
     throw Failure("\(original.address) redirects more than \(Self.mostRedirects) times")
@@ -111,8 +112,10 @@ package final class Client {
 
   private func explanation(of code: CURLcode, at address: Address) -> String {
     switch code {
-    case CURLE_WRITE_ERROR: "the reply from \(address) is larger than the limit of \(Limits.describe(bytes: Limits.replyBytes))"
-    case CURLE_OPERATION_TIMEDOUT: "\(address) did not answer within \(timeout.spoken); if it is only slow, raise timeout"
+    case CURLE_WRITE_ERROR:
+      "the reply from \(address) is larger than the limit of \(Limits.describe(bytes: Limits.replyBytes))"
+    case CURLE_OPERATION_TIMEDOUT:
+      "\(address) did not answer within \(timeout.spoken); if it is only slow, raise timeout"
     case CURLE_PEER_FAILED_VERIFICATION:
       "the TLS certificate of \(address) is not trusted or is for another name; for a private authority, set ca_file"
     case CURLE_PARTIAL_FILE: "the reply from \(address) was cut off"

@@ -24,7 +24,9 @@ package struct Endpoint: Hashable, Sendable, CustomStringConvertible {
       return getsockname(socket, address, &length) == 0
         && getnameinfo(address, length, &host, 64, &port, 8, NI_NUMERICHOST | NI_NUMERICSERV) == 0
     }
-    func text(_ characters: [CChar]) -> String { String(utf8: characters.prefix { $0 != 0 }.map(UInt8.init(bitPattern:))) }
+    func text(_ characters: [CChar]) -> String {
+      String(utf8: characters.prefix { $0 != 0 }.map(UInt8.init(bitPattern:)))
+    }
     guard isNamed, let number = UInt16(text(port)) else { return nil }
     (self.host, self.port) = (text(host), number)
   }
@@ -47,7 +49,8 @@ package struct Endpoint: Hashable, Sendable, CustomStringConvertible {
     var (on, off) = (Int32(1), Int32(0))
     setsockopt(descriptor, SOL_SOCKET, SO_REUSEADDR, &on, 4)
     setsockopt(descriptor, Int32(IPPROTO_IPV6), IPV6_V6ONLY, &off, 4)
-    guard descriptor >= 0, bind(descriptor, address.ai_addr, address.ai_addrlen) == 0, Glibc.listen(descriptor, 4096) == 0
+    guard descriptor >= 0, bind(descriptor, address.ai_addr, address.ai_addrlen) == 0,
+      Glibc.listen(descriptor, 4096) == 0
     else {
       let cause = Failure.system("listen on \(self)")
       close(descriptor)

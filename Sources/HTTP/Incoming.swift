@@ -35,7 +35,9 @@ package struct Incoming: Sendable {
   /// The first value of a query parameter that is not blank.
   package subscript(name: String) -> String? { values(of: name).first }
 
-  package func values(of name: String) -> [String] { query.filter { $0.name == name }.compactMap(\.value.trimmed.nonEmpty) }
+  package func values(of name: String) -> [String] {
+    query.filter { $0.name == name }.compactMap(\.value.trimmed.nonEmpty)
+  }
 
   private static func allowsGzip(_ header: String) -> Bool {
     header == "gzip"
@@ -59,7 +61,13 @@ package enum Answer: Sendable {
 
   /// A line of plain text.
   package static func text(_ status: Int, _ message: String, headers: [(String, String)] = []) -> Answer {
-    let plain = [("Content-Type", "text/plain; charset=utf-8"), ("X-Content-Type-Options", "nosniff"), ("Cache-Control", "no-store")]
-    return .now(status, Reply(Bytes((message + "\n").utf8), headers: plain + headers))
+    document(status, message + "\n", type: "text/plain; charset=utf-8", headers: headers)
+  }
+
+  /// A small answer that is never cached.
+  package static func document(_ status: Int, _ text: String, type: String, headers: [(String, String)] = []) -> Answer
+  {
+    let own = [("Content-Type", type), ("X-Content-Type-Options", "nosniff"), ("Cache-Control", "no-store")]
+    return .now(status, Reply(Bytes(text.utf8), headers: own + headers))
   }
 }

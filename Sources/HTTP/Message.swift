@@ -33,6 +33,14 @@ package struct Response: Sendable {
 
   package var isSuccess: Bool { (200..<300).contains(status) }
 
+  /// For a reply that is not the one wanted. Its body is left out, as it may echo a secret.
+  package var refusal: Failure {
+    let remedy =
+      [401, 403].contains(status)
+      ? "check the credentials" : status < 500 && status != 429 ? "check the address" : "it may pass"
+    return Failure("\(address) answers HTTP \(status); \(remedy)")
+  }
+
   /// When the server will take requests again, from either form of Retry-After; at most 31 days on.
   package func retryTime(now: Instant) -> Instant? {
     guard let text = headers["retry-after"] else { return nil }
@@ -52,7 +60,8 @@ extension Instant {
   package var httpDate: String {
     let time = WallTime(seconds: self)
     let (year, month, day) = time.day.parts
-    return "\(Day.weekdayNames[time.day.weekday - 1].prefix(3)), \(day.padded(2)) \(Day.monthNames[month - 1].prefix(3)) "
+    return
+      "\(Day.weekdayNames[time.day.weekday - 1].prefix(3)), \(day.padded(2)) \(Day.monthNames[month - 1].prefix(3)) "
       + "\(year) \(time.clock):\(time.time.second.padded(2)) GMT"
   }
 }

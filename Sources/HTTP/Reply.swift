@@ -11,9 +11,11 @@ package final class Reply: @unchecked Sendable {
   let pointer: OpaquePointer?
 
   package init(_ body: Bytes, headers: [(String, String)]) {
-    pointer = Self.inKernel(body) ?? body.withUnsafeBytes {
-      MHD_create_response_from_buffer($0.count, UnsafeMutableRawPointer(mutating: $0.baseAddress), .RESPMEM_MUST_COPY)
-    }
+    pointer =
+      Self.inKernel(body)
+      ?? body.withUnsafeBytes {
+        MHD_create_response_from_buffer($0.count, UnsafeMutableRawPointer(mutating: $0.baseAddress), .RESPMEM_MUST_COPY)
+      }
     for (name, value) in headers { MHD_add_response_header(pointer, name, value) }
   }
 
@@ -40,7 +42,9 @@ package final class Representation: Sendable {
   private let preparing = Mutex(())
 
   /// `tag` must change whenever the body does.
-  package init(tag: Digest, modified: Instant? = nil, headers: [(String, String)], body: @escaping @Sendable () -> Bytes) {
+  package init(
+    tag: Digest, modified: Instant? = nil, headers: [(String, String)], body: @escaping @Sendable () -> Bytes
+  ) {
     (self.body, self.modified, tags) = (body, modified, ("\"\(tag)\"", "\"\(tag)-gzip\""))
     self.headers = headers + [("Vary", "Accept-Encoding")] + (modified.map { [("Last-Modified", $0.httpDate)] } ?? [])
   }
@@ -82,7 +86,8 @@ extension Bytes {
   fileprivate var gzipped: Bytes {
     var stream = z_stream()
     // Adding 16 to the window's bits asks for a gzip header.
-    deflateInit2_(&stream, 6, Z_DEFLATED, 15 + 16, 8, Z_DEFAULT_STRATEGY, ZLIB_VERSION, Int32(MemoryLayout<z_stream>.size))
+    deflateInit2_(
+      &stream, 6, Z_DEFLATED, 15 + 16, 8, Z_DEFAULT_STRATEGY, ZLIB_VERSION, Int32(MemoryLayout<z_stream>.size))
     defer { deflateEnd(&stream) }
     return Bytes(unsafeUninitializedCapacity: Int(deflateBound(&stream, UInt(count)))) { output, filled in
       withUnsafeBufferPointer { input in

@@ -27,7 +27,8 @@ package final class Server: @unchecked Sendable {
   private static var started: UnsafeMutableRawPointer? { UnsafeMutableRawPointer(bitPattern: 1) }
 
   private let route: @Sendable (Incoming) -> Answer
-  private let queues = Dictionary(uniqueKeysWithValues: Answer.Lane.allCases.map { ($0, DispatchQueue(label: "http.\($0)")) })
+  private let queues = Dictionary(
+    uniqueKeysWithValues: Answer.Lane.allCases.map { ($0, DispatchQueue(label: "http.\($0)")) })
   /// The jobs waiting in each lane; nil once the server is stopping.
   private let backlog = Mutex<[Answer.Lane: Int]?>([:])
   private var daemon: OpaquePointer?
@@ -42,7 +43,8 @@ package final class Server: @unchecked Sendable {
       UInt32(allowance.connectionsPerAddress), UInt32(clamping: allowance.idleTime), Self.requestBytes,
       { context, connection, path, method, _, _, uploaded, state in
         guard let context, let path, let method, let state, uploaded?.pointee == 0 else { return .NO }
-        return Unmanaged<Server>.fromOpaque(context).takeUnretainedValue().handle(connection, path, method, &state.pointee)
+        return Unmanaged<Server>.fromOpaque(context).takeUnretainedValue().handle(
+          connection, path, method, &state.pointee)
       },
       { _, _, state, _ in
         if let waiting = state?.pointee, waiting != Server.started { Unmanaged<Waiting>.fromOpaque(waiting).release() }
@@ -78,7 +80,9 @@ package final class Server: @unchecked Sendable {
   }
 
   /// The answer to give at once, or nil if the connection now waits for one.
-  private func start(_ answer: Answer, on connection: OpaquePointer?, _ state: inout UnsafeMutableRawPointer?) -> Answer? {
+  private func start(_ answer: Answer, on connection: OpaquePointer?, _ state: inout UnsafeMutableRawPointer?)
+    -> Answer?
+  {
     guard case .later(let lane, _) = answer else { return answer }
     return backlog.withLock { backlog in
       guard let jobs = backlog?[lane, default: 0], jobs < Self.longestQueue[lane, default: 0] else {

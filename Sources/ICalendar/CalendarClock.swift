@@ -32,7 +32,8 @@ final class EmbeddedZone {
     let rules = observances.flatMap { $0.fields(ICAL_RRULE_PROPERTY) }.map { $0.written ?? "" }
     func isYearly(_ rule: String) -> Bool {
       rule.contains("FREQ=YEARLY") && rule.contains("BYMONTH=") && rule.count { $0 == "," } <= 6
-        && (!rule.contains("BYDAY") || rule.contains(/BYDAY=-?\d/) || rule.contains("BYMONTHDAY") || rule.contains("BYSETPOS"))
+        && (!rule.contains("BYDAY") || rule.contains(/BYDAY=-?\d/) || rule.contains("BYMONTHDAY")
+          || rule.contains("BYSETPOS"))
     }
     func isWhole(_ observance: Component) -> Bool {
       observance[ICAL_DTSTART_PROPERTY]?.times?.start.wallTime != nil
@@ -73,18 +74,24 @@ final class CalendarZones {
 
   func clock(named name: String) throws -> CalendarClock {
     if let clock = known[name] { return clock }
-    let found = Self.zone(named: name).map(CalendarClock.zone) ?? definitions[name].flatMap(EmbeddedZone.init).map(CalendarClock.embedded)
+    let found =
+      Self.zone(named: name).map(CalendarClock.zone)
+      ?? definitions[name].flatMap(EmbeddedZone.init).map(CalendarClock.embedded)
     known[name] = found
     return try found.orThrow(
-      Failure("the time zone \(name.quoted) is unknown and has no usable VTIMEZONE; use an IANA name such as Europe/Oslo"))
+      Failure(
+        "the time zone \(name.quoted) is unknown and has no usable VTIMEZONE; use an IANA name such as Europe/Oslo"))
   }
 
   /// An IANA name, one behind a prefix such as `/mozilla.org/20070129_1/`, or a Windows name.
   static func zone(named name: String) -> Zone? {
     let parts = name.items(separatedBy: "/")
     let endings = (1...3).reversed().map { parts.suffix($0).joined(separator: "/") }
-    return windowsNames[name.trimmed.lowercased()].flatMap(Zone.init(named:)) ?? endings.lazy.compactMap(Zone.init(named:)).first
+    return windowsNames[name.trimmed.lowercased()].flatMap(Zone.init(named:))
+      ?? endings.lazy.compactMap(Zone.init(named:)).first
   }
 
-  private static let windowsNames = Dictionary(Resource.windowsZones.rows.map { ($0[0].lowercased(), $0[1]) }) { first, _ in first }
+  private static let windowsNames = Dictionary(Resource.windowsZones.rows.map { ($0[0].lowercased(), $0[1]) }) {
+    first, _ in first
+  }
 }

@@ -71,7 +71,9 @@ package struct CalendarFile {
     occurrences += changes.values.joined().map(\.first).sorted { $0.line < $1.line }
   }
 
-  private static func applying(_ changes: [EventDefinition], to series: [Occurrence], of master: EventDefinition) -> [Occurrence] {
+  private static func applying(_ changes: [EventDefinition], to series: [Occurrence], of master: EventDefinition)
+    -> [Occurrence]
+  {
     // A change may name its original by a date where the series has times, or the other way round.
     func original(_ change: EventDefinition) -> Moment {
       let named = change.first.recurrenceID ?? change.first.start

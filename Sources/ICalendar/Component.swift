@@ -73,7 +73,8 @@ struct Field {
     case ICAL_DATE_VALUE, ICAL_DATETIME_VALUE: return (icalvalue_get_datetime(value), nil, nil)
     case ICAL_PERIOD_VALUE:
       let period = icalvalue_get_period(value)
-      return icaltime_is_null_time(period.end) == 1 ? (period.start, nil, period.duration) : (period.start, period.end, nil)
+      return icaltime_is_null_time(period.end) == 1
+        ? (period.start, nil, period.duration) : (period.start, period.end, nil)
     default: return nil
     }
   }

@@ -39,7 +39,7 @@ package struct Entry: Hashable, Sendable {
 }
 
 /// What tells a calendar app that an entry has changed.
-package struct Revision: Hashable, Sendable {
+package struct Revision: Hashable, Sendable, Codable {
   package var sequence: Int
   package var modified: Instant
 

@@ -10,6 +10,10 @@ package struct Envelope: Hashable, Sendable {
   /// True for a file or feed. A CalDAV resource must have no METHOD.
   package var isPublished = false
 
+  /// The value of `markProperty`, by which a writer knows its own file again.
+  package var mark: Digest?
+
+  package static let markProperty = "X-FLIGHTCAL-FILE"
   package static let productID = "-//flightcal//flightcal//EN"
   package static let closing = Bytes("END:VCALENDAR\r\n".utf8)
 
@@ -21,6 +25,7 @@ package struct Envelope: Hashable, Sendable {
     Property(ICAL_VERSION_PROPERTY).write(text: "2.0", to: &output)
     Property(ICAL_PRODID_PROPERTY).write(text: Self.productID, to: &output)
     if isPublished { Property(ICAL_METHOD_PROPERTY).write(icalvalue_new_method(ICAL_METHOD_PUBLISH), to: &output) }
+    if let mark { Property(extension: Self.markProperty).write(icalvalue_new_x(mark.description), to: &output) }
     if let name {
       Property(ICAL_NAME_PROPERTY).write(text: name, to: &output)
       Property(extension: "X-WR-CALNAME").write(icalvalue_new_x(name.printable), to: &output)
@@ -30,7 +35,8 @@ package struct Envelope: Hashable, Sendable {
       let refresh = Property(ICAL_REFRESHINTERVAL_PROPERTY)
       refresh.set(icalparameter_new_value(ICAL_VALUE_DURATION))
       refresh.write(icalvalue_new_duration(interval), to: &output)
-      Property(extension: "X-PUBLISHED-TTL").write(icalvalue_new_x(icaldurationtype_as_ical_string(interval)), to: &output)
+      Property(extension: "X-PUBLISHED-TTL").write(
+        icalvalue_new_x(icaldurationtype_as_ical_string(interval)), to: &output)
     }
     if let colour {
       // COLOR takes only a CSS name, and Apple's extension only a hexadecimal value.

@@ -46,25 +46,32 @@ struct EventDefinition {
   private let zones: CalendarZones
 
   init(_ event: Component, line: Int, zones: CalendarZones) throws {
-    if let name = event.unreadable(among: ["DTSTART", "DTEND", "DURATION", "RRULE", "RDATE", "EXDATE", "RECURRENCE-ID"]) {
+    if let name = event.unreadable(among: ["DTSTART", "DTEND", "DURATION", "RRULE", "RDATE", "EXDATE", "RECURRENCE-ID"])
+    {
       throw Failure("its \(name) cannot be read; mend it")
     }
     self.zones = zones
     let start = try zones.time(of: event[ICAL_DTSTART_PROPERTY].orThrow(Failure("the event has no DTSTART")))
     let end = try event[ICAL_DTEND_PROPERTY].map { try zones.time(of: $0, else: start) }
     let duration = event[ICAL_DURATION_PROPERTY]?.duration?.parts
-    let written = end.map { start.isDate ? (start.wall.day.distance(to: $0.wall.day), 0) : (0, $0.moment.instant - start.moment.instant) }
+    let written = end.map {
+      start.isDate ? (start.wall.day.distance(to: $0.wall.day), 0) : (0, $0.moment.instant - start.moment.instant)
+    }
     length = written ?? duration
     let lastMoment = end?.moment ?? duration.map { start.end(from: start.wall, after: $0) }
     let original = event[ICAL_RECURRENCEID_PROPERTY]
     first = Occurrence(
       line: line, uid: event[ICAL_UID_PROPERTY]?.text,
-      recurrenceID: try original.map { try zones.time(of: $0, else: start).moment }, start: start.moment, end: lastMoment,
+      recurrenceID: try original.map { try zones.time(of: $0, else: start).moment }, start: start.moment,
+      end: lastMoment,
       summary: event[ICAL_SUMMARY_PROPERTY]?.text, description: event[ICAL_DESCRIPTION_PROPERTY]?.text,
       location: event[ICAL_LOCATION_PROPERTY]?.text, url: event[ICAL_URL_PROPERTY]?.text,
       categories: event.fields(ICAL_CATEGORIES_PROPERTY).compactMap { $0.text?.trimmed.nonEmpty },
-      alarms: event.children(ICAL_VALARM_COMPONENT).compactMap { Self.lead(of: $0, start: start.moment, end: lastMoment) },
-      isCancelled: event[ICAL_STATUS_PROPERTY]?.text?.uppercased() == "CANCELLED", data: event[extension: Entry.dataProperty])
+      alarms: event.children(ICAL_VALARM_COMPONENT).compactMap {
+        Self.lead(of: $0, start: start.moment, end: lastMoment)
+      },
+      isCancelled: event[ICAL_STATUS_PROPERTY]?.text?.uppercased() == "CANCELLED",
+      data: event[extension: Entry.dataProperty])
     self.start = start
     sequence = event[ICAL_SEQUENCE_PROPERTY]?.text.flatMap { Int($0) } ?? 0
     changesLaterOnes = original?.parameter("RANGE")?.uppercased() == "THISANDFUTURE"
@@ -77,7 +84,9 @@ struct EventDefinition {
   func occurrence(at wall: WallTime, original: Moment) -> Occurrence {
     var moved = first
     (moved.start, moved.recurrenceID) = (start.moment(at: wall), original)
-    moved.end = length.map { start.end(from: wall, after: $0) }.map { $0.isDay ? $0 : $0.in(first.end?.zone ?? $0.zone) }
+    moved.end = length.map { start.end(from: wall, after: $0) }.map {
+      $0.isDay ? $0 : $0.in(first.end?.zone ?? $0.zone)
+    }
     if first.end?.zone.isFixed == true, let end = moved.end?.timed { moved.end = start.clock.moment(of: end) }
     return moved
   }
@@ -104,7 +113,9 @@ struct EventDefinition {
     let wall = time.isDate ? time.wall + start.wall.secondsAfterMidnight : start.clock.wallTime(of: time.moment)
     var added = occurrence(at: wall, original: start.moment(at: wall))
     if let duration = field.times?.duration { added.end = start.end(from: wall, after: duration.parts) }
-    if let end = field.times?.end { added.end = try zones.time(end, of: field, else: start).moment.in(added.start.zone) }
+    if let end = field.times?.end {
+      added.end = try zones.time(end, of: field, else: start).moment.in(added.start.zone)
+    }
     return added
   }
 
@@ -137,7 +148,9 @@ extension CalendarZones {
   }
 
   /// A time with no zone of its own is on the clock of `other`, else on the calendar's.
-  fileprivate func time(_ time: icaltimetype, of field: Field, else other: EventDefinition.Time?) throws -> EventDefinition.Time {
+  fileprivate func time(_ time: icaltimetype, of field: Field, else other: EventDefinition.Time?) throws
+    -> EventDefinition.Time
+  {
     let wall = try time.wallTime.orThrow(Failure("its \(field.name) is not a date and time that exists"))
     if time.is_date == 1 { return .init(wall: wall, isDate: true, clock: .zone(home ?? .utc)) }
     if icaltime_is_utc(time) == 1 {
@@ -146,8 +159,11 @@ extension CalendarZones {
       let zone = local.canBeWrittenLocally ? local.zone : .utc
       return .init(wall: local.in(zone).wallTime, isDate: false, clock: .zone(zone))
     }
-    let clock = try field.zoneName.map(clock(named:)) ?? other.flatMap { $0.isDate ? nil : $0.clock } ?? home.map(CalendarClock.zone)
+    let clock =
+      try field.zoneName.map(clock(named:)) ?? other.flatMap { $0.isDate ? nil : $0.clock }
+      ?? home.map(CalendarClock.zone)
     let remedy = "say where it is with --input-zone (input_zone in a feed)"
-    return .init(wall: wall, isDate: false, clock: try clock.orThrow(Failure("its \(field.name) has no time zone; \(remedy)")))
+    return .init(
+      wall: wall, isDate: false, clock: try clock.orThrow(Failure("its \(field.name) has no time zone; \(remedy)")))
   }
 }

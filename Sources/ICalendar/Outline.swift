@@ -18,7 +18,8 @@ struct Outline {
   /// One outline for each VCALENDAR.
   static func all(in bytes: ArraySlice<UInt8>, name: String) throws -> [Outline] {
     guard bytes.count <= Limits.documentBytes else {
-      throw Failure("is larger than the limit of \(Limits.describe(bytes: Limits.documentBytes)) for iCalendar", at: name)
+      throw Failure(
+        "is larger than the limit of \(Limits.describe(bytes: Limits.documentBytes)) for iCalendar", at: name)
     }
     var (outlines, open) = ([Outline](), [(kind: String, line: Int)]())
     try forEachLogicalLine(in: bytes) { text, line in
@@ -27,8 +28,12 @@ struct Outline {
         throw fault("the line is longer than the limit of \(Limits.describe(bytes: Limits.recordBytes * 16))")
       }
       if let kind = value(of: "BEGIN:", in: text) {
-        guard open.count < Limits.nesting else { throw fault("nests deeper than the limit of \(Limits.nesting) levels") }
-        guard open.isEmpty == (kind == "VCALENDAR") else { throw fault("BEGIN:\(kind.clipped(to: 30).printable) is out of place") }
+        guard open.count < Limits.nesting else {
+          throw fault("nests deeper than the limit of \(Limits.nesting) levels")
+        }
+        guard open.isEmpty == (kind == "VCALENDAR") else {
+          throw fault("BEGIN:\(kind.clipped(to: 30).printable) is out of place")
+        }
         if open.isEmpty { outlines.append(Outline()) }
         if open.count == 1 { outlines[outlines.count - 1].children.append(Piece(kind: kind, line: line)) }
         open.append((kind, line))
@@ -46,7 +51,8 @@ struct Outline {
       }
     }
     if let innermost = open.last {
-      throw Failure("is cut off: the \(innermost.kind.quoted) that begins here has no END", at: "\(name):\(innermost.line)")
+      throw Failure(
+        "is cut off: the \(innermost.kind.quoted) that begins here has no END", at: "\(name):\(innermost.line)")
     }
     guard !outlines.isEmpty else { throw Failure("is empty, not iCalendar", at: name) }
     return outlines

@@ -15,7 +15,9 @@ package struct StoredEntry: Sendable {
   package init?(_ bytes: Bytes) {
     guard let outline = try? Outline.all(in: bytes[...], name: "").first else { return nil }
     let pieces = outline.children.filter { $0.kind == "VEVENT" }
-    guard let event = try? pieces.first.map(Component.init), let uid = event[ICAL_UID_PROPERTY]?.text else { return nil }
+    guard let event = try? pieces.first.map(Component.init), let uid = event[ICAL_UID_PROPERTY]?.text else {
+      return nil
+    }
     self.uid = uid
     revision = Revision(
       sequence: event[ICAL_SEQUENCE_PROPERTY]?.text.flatMap { Int($0) } ?? 0,

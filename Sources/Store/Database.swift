@@ -16,7 +16,9 @@ final class Database {
     func text(_ column: Int32) -> String { String(utf8: bytes(column)) }
 
     func bytes(_ column: Int32) -> Bytes {
-      Bytes(UnsafeRawBufferPointer(start: sqlite3_column_blob(statement, column), count: Int(sqlite3_column_bytes(statement, column))))
+      Bytes(
+        UnsafeRawBufferPointer(
+          start: sqlite3_column_blob(statement, column), count: Int(sqlite3_column_bytes(statement, column))))
     }
   }
 
@@ -47,8 +49,10 @@ final class Database {
     for (position, value) in zip(Int32(1)..., values) {
       switch value {
       case .integer(let number): try check(sqlite3_bind_int64(statement, position, Int64(number)))
-      case .text(let text): try check(sqlite3_bind_text(statement, position, text, Int32(clamping: text.utf8.count), copying))
-      case .bytes(let bytes): try check(sqlite3_bind_blob(statement, position, bytes, Int32(clamping: bytes.count), copying))
+      case .text(let text):
+        try check(sqlite3_bind_text(statement, position, text, Int32(clamping: text.utf8.count), copying))
+      case .bytes(let bytes):
+        try check(sqlite3_bind_blob(statement, position, bytes, Int32(clamping: bytes.count), copying))
       }
     }
     while try check(sqlite3_step(statement)) == SQLITE_ROW { try each(Row(statement: statement)) }
@@ -78,13 +82,18 @@ final class Database {
     switch code {
     case SQLITE_OK, SQLITE_ROW, SQLITE_DONE: return code
     case SQLITE_CORRUPT, SQLITE_NOTADB: throw Failure.damagedState(String(cString: sqlite3_errmsg(handle)), at: path)
-    default: throw Failure("cannot use the state: \(String(cString: sqlite3_errmsg(handle))); check the disk's space and the folder's permissions", at: path)
+    default:
+      throw Failure(
+        "cannot use the state: \(String(cString: sqlite3_errmsg(handle))); check the disk's space and the folder's permissions",
+        at: path)
     }
   }
 }
 
 extension Failure {
   package static func damagedState(_ cause: String, at path: String) -> Failure {
-    Failure("the state is damaged (\(cause)) and is left as it is; restore a backup, or move it away to start afresh with the same UIDs", at: path)
+    Failure(
+      "the state is damaged (\(cause)) and is left as it is; restore a backup, or move it away to start afresh with the same UIDs",
+      at: path)
   }
 }

@@ -1,3 +1,4 @@
+import FoundationEssentials
 import Glibc
 import Support
 import Synchronization
@@ -6,17 +7,15 @@ import Synchronization
 package final class Store: Sendable {
   /// A kind of record. Each belongs to a feed or a calendar, its owner. These names are in released states.
   package enum Shelf: String, CaseIterable, Sendable {
-    case feed, feedEvent = "feed-event", hold
-    case calendar, shownEvent = "shown-event", entry, baseline, alert, remote
+    case feed
+    case feedEvent = "feed-event"
+    case hold
+    case calendar
+    case shownEvent = "shown-event"
+    case entry, baseline, alert, collection, remote
 
     package static let ofFeeds: [Shelf] = [.feed, .feedEvent, .hold]
     package static let ofCalendars = allCases.filter { !ofFeeds.contains($0) }
-  }
-
-  package enum Change: Sendable {
-    case put(Shelf, owner: String, key: String = "", Bytes)
-    case remove(Shelf, owner: String, key: String)
-    case clear(Shelf, owner: String)
   }
 
   package enum Access {
@@ -52,7 +51,10 @@ package final class Store: Sendable {
   package func read(_ shelf: Shelf, of owner: String, _ body: (String, Bytes) throws -> Void) throws {
     var records: [(key: String, value: Bytes)] = []
     try database.withLock {
-      try $0.run("SELECT key, value FROM records WHERE shelf = ? AND owner = ? ORDER BY key", [.text(shelf.rawValue), .text(owner)]) {
+      try $0.run(
+        "SELECT key, value FROM records WHERE shelf = ? AND owner = ? ORDER BY key",
+        [.text(shelf.rawValue), .text(owner)]
+      ) {
         records.append(($0.text(0), $0.bytes(1)))
       }
     }
@@ -61,28 +63,65 @@ package final class Store: Sendable {
     }
   }
 
+  package func count(on shelf: Shelf, of owner: String) throws -> Int {
+    try database.withLock {
+      try $0.integer(
+        "SELECT count(*) FROM records WHERE shelf = ? AND owner = ?", [.text(shelf.rawValue), .text(owner)])
+    }
+  }
+
   package func owners(on shelf: Shelf) throws -> [String] {
     var owners: [String] = []
-    try database.withLock { try $0.run("SELECT DISTINCT owner FROM records WHERE shelf = ?", [.text(shelf.rawValue)]) { owners.append($0.text(0)) } }
+    try database.withLock {
+      try $0.run("SELECT DISTINCT owner FROM records WHERE shelf = ?", [.text(shelf.rawValue)]) {
+        owners.append($0.text(0))
+      }
+    }
     return owners
   }
 
+  /// The one record under a key, written as JSON.
+  package func record<Record: Decodable>(_ type: Record.Type, on shelf: Shelf, of owner: String, key: String = "")
+    throws -> Record?
+  {
+    try records(type, on: shelf, of: owner).first { $0.key == key }?.value
+  }
+
+  /// In order of key.
+  package func records<Record: Decodable>(_: Record.Type, on shelf: Shelf, of owner: String) throws -> [(
+    key: String, value: Record
+  )] {
+    var records: [(key: String, value: Record)] = []
+    let decoder = JSONDecoder()
+    try read(shelf, of: owner) { records.append(($0, try decoder.decode(Record.self, from: Data($1)))) }
+    return records
+  }
+
   /// All of the changes, or none.
-  package func commit(_ changes: [Change]) throws {
-    guard !changes.isEmpty else { return }
+  package func commit(_ changes: Changes) throws {
+    guard !changes.values.isEmpty else { return }
     try database.withLock { database in
       try database.transaction {
-        for change in changes {
-          switch change {
-          case .put(let shelf, let owner, let key, let value):
+        for (place, value) in changes.values {
+          let names = [place.shelf.rawValue, place.owner, place.key].map(Database.Value.text)
+          if let value {
             try database.run(
               "INSERT INTO records VALUES (?, ?, ?, ?) ON CONFLICT DO UPDATE SET value = excluded.value",
-              [.text(shelf.rawValue), .text(owner), .text(key), .bytes(value)])
-          case .remove(let shelf, let owner, let key):
-            try database.run("DELETE FROM records WHERE shelf = ? AND owner = ? AND key = ?", [.text(shelf.rawValue), .text(owner), .text(key)])
-          case .clear(let shelf, let owner):
-            try database.run("DELETE FROM records WHERE shelf = ? AND owner = ?", [.text(shelf.rawValue), .text(owner)])
+              names + [.bytes(value)])
+          } else {
+            try database.run("DELETE FROM records WHERE shelf = ? AND owner = ? AND key = ?", names)
           }
+        }
+      }
+    }
+  }
+
+  /// Removes all of an owner's records from these shelves.
+  package func forget(_ owner: String, on shelves: [Shelf]) throws {
+    try database.withLock { database in
+      try database.transaction {
+        for shelf in shelves {
+          try database.run("DELETE FROM records WHERE shelf = ? AND owner = ?", [.text(shelf.rawValue), .text(owner)])
         }
       }
     }

@@ -10,7 +10,9 @@ package final class WriterLock: Sendable {
     file = try File("\(folder)/lock", flags: O_RDWR | O_CREAT, mode: 0o600)
     var lock = Self.wholeFile
     guard fcntl(file.descriptor, F_SETLK, &lock) == 0 else {
-      throw Failure("the state is in use by \(Self.holder(of: file) ?? "another process"); stop that first, or give this one its own state", at: folder)
+      throw Failure(
+        "the state is in use by \(Self.holder(of: file) ?? "another process"); stop that first, or give this one its own state",
+        at: folder)
     }
     ftruncate(file.descriptor, 0)
     // On a full disk the lock still holds, and only its label is missing.
@@ -27,5 +29,7 @@ package final class WriterLock: Sendable {
     return "\(purpose ?? "flightcal") (process \(lock.l_pid))"
   }
 
-  private static var wholeFile: flock { flock(l_type: Int16(F_WRLCK), l_whence: Int16(SEEK_SET), l_start: 0, l_len: 0, l_pid: 0) }
+  private static var wholeFile: flock {
+    flock(l_type: Int16(F_WRLCK), l_whence: Int16(SEEK_SET), l_start: 0, l_len: 0, l_pid: 0)
+  }
 }

@@ -8,6 +8,9 @@ package struct Failure: Error, Equatable, CustomStringConvertible {
   /// Further lines of advice, for a terminal.
   package private(set) var advice: [String] = []
 
+  /// Set for the failure of a system call.
+  private var code: Int32?
+
   package init(_ message: String, at place: String? = nil) {
     self.message = message
     self.place = place
@@ -23,8 +26,12 @@ package struct Failure: Error, Equatable, CustomStringConvertible {
 
   /// The failure of the system call just made.
   package static func system(_ action: String, at place: String? = nil, code: Int32 = errno) -> Failure {
-    Failure("cannot \(action): \(String(cString: strerror(code)))", at: place)
+    var failure = Failure("cannot \(action): \(String(cString: strerror(code)))", at: place)
+    failure.code = code
+    return failure
   }
+
+  package var isClosedPipe: Bool { code == EPIPE }
 
   /// An unknown word, with the nearest known one or else a list of them.
   package static func unknown(_ kind: String, _ word: String, among known: [String]) -> Failure {

@@ -71,14 +71,17 @@ package final class File: Sendable {
 package struct FileVersion: Equatable, Sendable {
   package let size: Int
   package let isRegular: Bool
-  package let modified: Date
+  private let modified: Date
   private let inode: UInt
-  private let changed: Date
+  /// When its content or its name last changed.
+  package let changed: Date
 
   package init?(_ path: String) {
     var status = stat()
     guard stat(path, &status) == 0 else { return nil }
-    func date(_ time: timespec) -> Date { Date(timeIntervalSince1970: Double(time.tv_sec) + Double(time.tv_nsec) / 1e9) }
+    func date(_ time: timespec) -> Date {
+      Date(timeIntervalSince1970: Double(time.tv_sec) + Double(time.tv_nsec) / 1e9)
+    }
     (size, isRegular, inode) = (status.st_size, status.st_mode & S_IFMT == S_IFREG, status.st_ino)
     (modified, changed) = (date(status.st_mtim), date(status.st_ctim))
   }
@@ -91,7 +94,8 @@ package enum FilePath {
   }
 
   /// `path` as an absolute path with no `.` in it, starting at `folder` if it is relative.
-  package static func resolve(_ path: String, from folder: String = FileManager.default.currentDirectoryPath) -> String {
+  package static func resolve(_ path: String, from folder: String = FileManager.default.currentDirectoryPath) -> String
+  {
     var whole = path.hasPrefix("/") ? path : folder + "/" + path
     if path.hasPrefix("~/"), let home = environment("HOME") { whole = home + path.dropFirst() }
     return "/" + whole.split(separator: "/").filter { $0 != "." }.joined(separator: "/")

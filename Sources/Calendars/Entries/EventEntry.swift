@@ -9,7 +9,8 @@ extension CalendarSettings {
     let (start, end) = times(of: event)
     var entry = Entry(start: start, end: end, summary: title(for: event, template: title))
     let details = event.details
-    entry.description = description.map { ([$0.text(for: event)] + details.credits).present(joinedBy: "\n") }?.nonEmpty
+    entry.description =
+      description.map { ([$0.text(for: event)] + details.credits).present(joinedBy: "\n") }?.nonEmpty
       ?? (description == nil ? event.account : nil)
     if let location = details.location { entry.location = location } else { place(&entry, at: airport(of: event)) }
     (entry.url, entry.categories) = (details.url, details.categories)
@@ -26,7 +27,9 @@ extension CalendarSettings {
 
   func title(for event: Event, template: Template?) -> String {
     let own = template?.text(for: event).nonEmpty ?? event.details.title
-    guard let own else { return event.isFlight ? event.headline(for: key.side) : [event.trouble(), "Event"].present(joinedBy: " ") }
+    guard let own else {
+      return event.isFlight ? event.headline(for: key.side) : [event.trouble(), "Event"].present(joinedBy: " ")
+    }
     // A template decides for itself how to show a delay, but a cancellation is never left unsaid.
     let trouble = template == nil || event.status == .cancelled ? event.trouble(at: key.side) : nil
     return trouble.flatMap { own.hasPrefix($0) ? nil : "\($0) \(own)" } ?? own
@@ -47,7 +50,8 @@ extension CalendarSettings {
   /// For an event that has the key's time.
   func times(of event: Event) -> (start: Moment, end: Moment) {
     let keyTime = event[time: key] ?? Moment(0, in: .utc)
-    let (start, end) = layout == .span ? (event.start ?? keyTime, event.end) : (keyTime.isDay ? keyTime : keyTime + offset, nil)
+    let (start, end) =
+      layout == .span ? (event.start ?? keyTime, event.end) : (keyTime.isDay ? keyTime : keyTime + offset, nil)
     if start.isDay { return (start, Moment(day: max(start.day, end?.day ?? start.day) + 1, in: start.zone)) }
     return (start, end?.timed.flatMap { $0.instant > start.instant ? $0 : nil } ?? start + length)
   }
@@ -57,14 +61,16 @@ extension CalendarSettings {
     guard description != nil else { return true }
     switch path {
     case .movement(_, let part): return part != .gate && part != .terminal
-    case .field(let field): return [.flight, .status, .start, .end].contains(field) || (field == .title && title == nil)
+    case .field(let field):
+      return [.flight, .status, .start, .end].contains(field) || (field == .title && title == nil)
     case .extra: return false
     }
   }
 
   /// Whether the entry's standard properties already say all there is to say.
   private func isWhollyShown(_ event: Event, by entry: Entry) -> Bool {
-    guard !event.isFlight, layout == .span, entry.summary == event.title, entry.description == event.details.description,
+    guard !event.isFlight, layout == .span, entry.summary == event.title,
+      entry.description == event.details.description,
       let end = event.end, end.isDay == entry.end.isDay, end.isDay ? end.day + 1 == entry.end.day : end == entry.end
     else { return false }
     let standard = [.uid, .title, .start, .end, .description, .location, .url, .categories, .alarms].map(Path.field)
@@ -90,12 +96,16 @@ extension Event {
     guard hasDetails else { return text.nonEmpty }
     let details = details
     add(labelled("Via", details.via.map(\.shortLabel).joined(separator: ", ")))
-    add([details.passenger, labelled("Seat", details.seat), labelled("Booking", details.booking)].present(joinedBy: " · "))
+    add(
+      [details.passenger, labelled("Seat", details.seat), labelled("Booking", details.booking)].present(joinedBy: " · ")
+    )
     add(labelled("Also sold as", details.codeshares.map(\.description).joined(separator: ", ")))
     add(details.description)
     add(details.notes)
     for (name, value) in details.extras.sorted(by: { $0.key < $1.key }) {
-      add("\(name.prefix(1).uppercased())\(name.dropFirst().replacing("_", with: " ")): \(value.moment?.shortName ?? value.text)")
+      add(
+        "\(name.prefix(1).uppercased())\(name.dropFirst().replacing("_", with: " ")): \(value.moment?.shortName ?? value.text)"
+      )
     }
     details.credits.forEach(add)
     return text.nonEmpty
@@ -112,7 +122,9 @@ extension Event {
       line += value
     }
     if let time = movement.best {
-      let verb = side == .departure ? (movement.actual == nil ? "Departs " : "Departed ") : movement.actual == nil ? "Arrives " : "Arrived "
+      let verb =
+        side == .departure
+        ? (movement.actual == nil ? "Departs " : "Departed ") : movement.actual == nil ? "Arrives " : "Arrived "
       add(verb, time.shortName)
       if !time.isDay { add(" ", time.zone.isFixed ? time.zone.name : "local") }
       if let scheduled = movement.scheduled, movement.delay ?? 0 != 0 {

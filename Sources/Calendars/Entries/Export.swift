@@ -17,7 +17,9 @@ package struct Export: Sendable {
   private let kind: Kind
   private let now: Instant
 
-  package init(_ selection: Selection, as kind: Kind, now: Instant) { (self.selection, self.kind, self.now) = (selection, kind, now) }
+  package init(_ selection: Selection, as kind: Kind, now: Instant) {
+    (self.selection, self.kind, self.now) = (selection, kind, now)
+  }
 
   package var items: [Item] { kind == .ics ? selection.items : selection.eventItems }
 

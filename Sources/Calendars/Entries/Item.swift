@@ -16,7 +16,9 @@ extension Selection {
   package var items: [Item] {
     guard settings.layout == .hourly else { return eventItems }
     return timeline.buckets.enumerated().flatMap { index, bucket -> [Item] in
-      guard let split = settings.split, split.path != nil else { return [.hour(Array(bucket.events), bucket: index, part: nil)] }
+      guard let split = settings.split, split.path != nil else {
+        return [.hour(Array(bucket.events), bucket: index, part: nil)]
+      }
       let parts = Dictionary(grouping: bucket.events) { split.stem(for: events[$0.position], in: bucket.hour) }
       return parts.sorted { $0.key < $1.key }.map { .hour($1, bucket: index, part: $0) }
     }
@@ -33,15 +35,19 @@ extension Selection {
     case .hour(_, let bucket, let part):
       // Converted files have no id, and one airport's arrivals must not replace its departures on import.
       let calendar = naming == .file ? "\(settings.key) \(settings.name ?? "")" : nil
-      return naming.uid(for: Digest(["hour", calendar, String(timeline.buckets[bucket].hour.instant), part].present(joinedBy: "\n")).description)
+      return naming.uid(
+        for: Digest(["hour", calendar, String(timeline.buckets[bucket].hour.instant), part].present(joinedBy: "\n"))
+          .description)
     }
   }
 
   /// The file that the item is in, under the calendar's split.
   package func stem(of item: Item) -> String? {
     switch item {
-    case .event(let slot, let bucket): settings.split?.stem(for: events[slot.position], in: timeline.buckets[bucket].hour)
-    case .hour(let slots, let bucket, _): settings.split?.stem(for: events[slots[0].position], in: timeline.buckets[bucket].hour)
+    case .event(let slot, let bucket):
+      settings.split?.stem(for: events[slot.position], in: timeline.buckets[bucket].hour)
+    case .hour(let slots, let bucket, _):
+      settings.split?.stem(for: events[slots[0].position], in: timeline.buckets[bucket].hour)
     }
   }
 
@@ -50,7 +56,8 @@ extension Selection {
     var entry =
       switch item {
       case .event(let slot, _): settings.entry(for: events[slot.position], stamp: stamp)
-      case .hour(let slots, let bucket, _): hourlyEntry(for: timeline.buckets[bucket].hour, listing: slots.map { events[$0.position] }, stamp: stamp)
+      case .hour(let slots, let bucket, _):
+        hourlyEntry(for: timeline.buckets[bucket].hour, listing: slots.map { events[$0.position] }, stamp: stamp)
       }
     entry.usesLocalTime = settings.times == .local
     return entry
@@ -62,7 +69,9 @@ extension Selection {
       start: Moment(hour.instant, in: zone), end: Moment(hour.endInstant, in: zone),
       summary: "\(hour.label) · \(tally(of: events))")
     let lines = zip(events, rows).map { event, row in
-      "\(row.time) " + (settings.title.map { settings.title(for: event, template: $0) } ?? [row.name, row.place, row.facts.joined(separator: ", "), row.remark].present(joinedBy: " · "))
+      "\(row.time) "
+        + (settings.title.map { settings.title(for: event, template: $0) }
+          ?? [row.name, row.place, row.facts.joined(separator: ", "), row.remark].present(joinedBy: " · "))
     }
     entry.description = (lines + events.flatMap(\.credits).uniqued().sorted()).joined(separator: "\n")
     let airports = events.map { settings.airport(of: $0) }.uniqued()
@@ -73,12 +82,15 @@ extension Selection {
 
   /// `12 arrivals, 2 late`.
   package func tally(of events: [Event]) -> String {
-    let sides = Set(events.map { $0.isFlight ? settings.key.side ?? (settings.key == .start ? $0.startSide : nil) : nil })
+    let sides = Set(
+      events.map { $0.isFlight ? settings.key.side ?? (settings.key == .start ? $0.startSide : nil) : nil })
     let noun = sides.count == 1 ? sides.first??.rawValue : nil
     let tones = events.map { BoardRow.Tone(of: $0, at: settings.key.side) }
-    let troubles = [(BoardRow.Tone.late, "late"), (.diverted, "diverted"), (.cancelled, "cancelled")].map { tone, word in
+    let troubles = [(BoardRow.Tone.late, "late"), (.diverted, "diverted"), (.cancelled, "cancelled")].map {
+      tone, word in
       tones.contains(tone) ? "\(tones.count { $0 == tone }) \(word)" : nil
     }
-    return ([events.count.counting(noun ?? (events.allSatisfy(\.isFlight) ? "flight" : "event"))] + troubles).present(joinedBy: ", ")
+    return ([events.count.counting(noun ?? (events.allSatisfy(\.isFlight) ? "flight" : "event"))] + troubles).present(
+      joinedBy: ", ")
   }
 }

@@ -16,7 +16,9 @@ package final class PublishedEntry: Sendable {
   package let tag: Digest
   let head: Bytes
 
-  package init(uid: String, revision: Revision, content: Bytes, start: Instant, localTimes: [Moment], writer: EntryWriter) {
+  package init(
+    uid: String, revision: Revision, content: Bytes, start: Instant, localTimes: [Moment], writer: EntryWriter
+  ) {
     var head = Bytes()
     writer.writeHead(uid: uid, revision: revision, to: &head)
     (self.uid, self.revision, self.content, self.head) = (uid, revision, content, head)
@@ -64,9 +66,15 @@ package struct Ledger: Sendable {
       var (identity, kept) = (Identity?.none, PublishedEntry?.none)
       if case .event(let slot, _) = item {
         identity = events[slot.position].identity
-        if isUnchanged[slot.position], fingerprint == self.fingerprint { kept = identity.flatMap { entriesByIdentity[$0] } }
+        if isUnchanged[slot.position], fingerprint == self.fingerprint {
+          kept = identity.flatMap { entriesByIdentity[$0] } ?? entries[selection.uid(of: item)]
+        }
       }
-      let entry = kept ?? revised(selection.uid(of: item), now: now, writer: writer, difference: &difference) { selection.entry(for: item, stamp: $0) }
+      let entry =
+        kept
+        ?? revised(selection.uid(of: item), now: now, writer: writer, difference: &difference) {
+          selection.entry(for: item, stamp: $0)
+        }
       if let identity { byIdentity[identity] = entry }
       current.append(entry)
     }
@@ -115,7 +123,8 @@ package struct Ledger: Sendable {
     let first = Revision(firstAt: now)
     let revision = old?.revision.next(at: now) ?? floor.map { first.outranking($0) } ?? first
     let published = PublishedEntry(
-      uid: uid, revision: revision, content: Bytes(content[...]), start: entry.start.instant, localTimes: entry.localTimes, writer: writer)
+      uid: uid, revision: revision, content: Bytes(content[...]), start: entry.start.instant,
+      localTimes: entry.localTimes, writer: writer)
     entries[uid] = published
     difference.written.append(published)
     return published
@@ -123,11 +132,14 @@ package struct Ledger: Sendable {
 
   private mutating func remove(allBut current: [PublishedEntry], difference: inout Difference) {
     let kept = Set(current.lazy.map(ObjectIdentifier.init))
-    difference.removed = entries.values.filter { !kept.contains(ObjectIdentifier($0)) }.sorted { ($0.start, $0.uid) < ($1.start, $1.uid) }
+    difference.removed = entries.values.filter { !kept.contains(ObjectIdentifier($0)) }.sorted {
+      ($0.start, $0.uid) < ($1.start, $1.uid)
+    }
     for entry in difference.removed {
       entries[entry.uid] = nil
       floor = Revision(
-        sequence: max(floor?.sequence ?? 0, entry.revision.sequence), modified: max(floor?.modified ?? .min, entry.revision.modified))
+        sequence: max(floor?.sequence ?? 0, entry.revision.sequence),
+        modified: max(floor?.modified ?? .min, entry.revision.modified))
     }
   }
 }
@@ -136,8 +148,10 @@ extension Event {
   /// Keeps an estimate that was published if the new one is within `jitter` of it.
   fileprivate mutating func steadyEstimates(after old: Event, jitter: Seconds) {
     var isSteadied = false
-    for side in Side.allCases where self[side].estimated != old[side].estimated && self[side].scheduled == old[side].scheduled {
-      guard let was = (old[side].estimated ?? old[side].scheduled)?.timed, let now = (self[side].estimated ?? self[side].scheduled)?.timed,
+    for side in Side.allCases
+    where self[side].estimated != old[side].estimated && self[side].scheduled == old[side].scheduled {
+      guard let was = (old[side].estimated ?? old[side].scheduled)?.timed,
+        let now = (self[side].estimated ?? self[side].scheduled)?.timed,
         abs(now.instant - was.instant) <= jitter
       else { continue }
       (self[side].estimated, isSteadied) = (old[side].estimated, true)

@@ -9,7 +9,9 @@ package struct News: Sendable {
     var departure: Instant?
     var arrival: Instant?
 
-    package init(_ event: Event) { (departure, arrival) = (event.departure.best?.timed?.instant, event.arrival.best?.timed?.instant) }
+    package init(_ event: Event) {
+      (departure, arrival) = (event.departure.best?.timed?.instant, event.arrival.best?.timed?.instant)
+    }
   }
 
   /// Words such as `delayed` and `gate`, for programs.
@@ -32,18 +34,28 @@ package struct News: Sendable {
       add("diverted", "is diverted" + (new.diversion.map { " to \($0.shortLabel)" } ?? ""))
     }
     if new.status == .landed {
-      if old.status != .landed { add("landed", "has landed" + (new.arrival.actual?.timed.map { " at \($0.wallTime.clock)" } ?? "") + (new.baggage.map { ", belt \($0)" } ?? "")) }
+      if old.status != .landed {
+        add(
+          "landed",
+          "has landed" + (new.arrival.actual?.timed.map { " at \($0.wallTime.clock)" } ?? "")
+            + (new.baggage.map { ", belt \($0)" } ?? ""))
+      }
       return
     }
     let hasLeft = new.departure.actual != nil || new.status == .departed
-    let watched = side ?? (new.departure.best?.timed == nil || (hasLeft && new.arrival.best != nil) ? .arrival : .departure)
+    let watched =
+      side ?? (new.departure.best?.timed == nil || (hasLeft && new.arrival.best != nil) ? .arrival : .departure)
     for end in [watched, .departure] where !kinds.contains("delayed") && !kinds.contains("moved") {
       let before = end == .departure ? was.departure : was.arrival
-      guard let before, let time = new[end].best?.timed, abs(time.instant - before) >= threshold, end == watched || new.arrival.delay == nil else { continue }
+      guard let before, let time = new[end].best?.timed, abs(time.instant - before) >= threshold,
+        end == watched || new.arrival.delay == nil
+      else { continue }
       addTime(time, was: Moment(before, in: time.zone), at: end)
       baseline = now
     }
-    if new.status == .delayed, old.status != .delayed, kinds.isEmpty, new.delay(at: nil) == nil { add("delayed", "is delayed") }
+    if new.status == .delayed, old.status != .delayed, kinds.isEmpty, new.delay(at: nil) == nil {
+      add("delayed", "is delayed")
+    }
     if let gate = new[watched].gate, let before = old[watched].gate, gate != before, watched == .arrival || !hasLeft {
       add("gate", "has moved to gate \(gate) (was \(before))")
     }
@@ -52,11 +64,14 @@ package struct News: Sendable {
   /// `BA117 LHR → JFK on Thu 14 Jan is delayed 45 min and departs 09:05 (was 08:20)`.
   package var line: String? {
     guard !phrases.isEmpty else { return nil }
-    return [event.name, event.anchor.map { "on \($0.day.shortName)" }, phrases.joined(separator: ", and ")].present(joinedBy: " ").printable
+    return [event.name, event.anchor.map { "on \($0.day.shortName)" }, phrases.joined(separator: ", and ")].present(
+      joinedBy: " "
+    ).printable
   }
 
   private mutating func addTime(_ time: Moment, was before: Moment, at side: Side) {
-    let change = "\(side == .departure ? "departs" : "arrives") \(time.day == event.anchor?.day ? time.wallTime.clock : time.shortName) (was \(before.wallTime.clock))"
+    let change =
+      "\(side == .departure ? "departs" : "arrives") \(time.day == event.anchor?.day ? time.wallTime.clock : time.shortName) (was \(before.wallTime.clock))"
     if let delay = event[side].delay, delay >= Movement.noticeableDelay {
       add("delayed", "is delayed \(delay.spoken) and \(change)")
     } else {

@@ -33,13 +33,32 @@ package struct Publication: Sendable {
         let wanted = slots.filter { isWanted(selection[$0]) }
         guard !wanted.isEmpty else { return nil }
         var content = Bytes()
-        writer.writeContent(of: selection.entry(for: .hour(wanted, bucket: bucket, part: part), stamp: whole.revision.modified), to: &content)
+        writer.writeContent(
+          of: selection.entry(for: .hour(wanted, bucket: bucket, part: part), stamp: whole.revision.modified),
+          to: &content)
         return PublishedEntry(
-          uid: whole.uid, revision: whole.revision, content: content, start: whole.start, localTimes: whole.localTimes, writer: writer)
+          uid: whole.uid, revision: whole.revision, content: content, start: whole.start, localTimes: whole.localTimes,
+          writer: writer)
       }
     }
     return narrowed + entries[items.count...]
   }
+}
+
+extension PublishedEntry {
+  /// The entry alone in a VCALENDAR with no METHOD, as CalDAV stores it, under a UID and revision of the server's.
+  package func resource(uid: String, revision: Revision) -> Bytes {
+    let isOwn = uid == self.uid && revision == self.revision
+    let entry =
+      isOwn
+      ? self
+      : PublishedEntry(
+        uid: uid, revision: revision, content: content, start: start, localTimes: localTimes, writer: EntryWriter())
+    return CalendarText([entry], in: Envelope()).bytes
+  }
+
+  /// What a calendar app would show of it.
+  package var shown: Occurrence? { StoredEntry(resource(uid: uid, revision: revision))?.occurrence }
 }
 
 /// Published entries in a VCALENDAR, put together only when its bytes are needed.
@@ -54,7 +73,9 @@ package struct CalendarText: Sendable {
   }
 
   package var tag: Digest { Digest(combining: [Digest(opening)] + entries.map(\.tag)) }
-  package var size: Int { entries.reduce(opening.count + Envelope.closing.count) { $0 + $1.head.count + $1.content.count } }
+  package var size: Int {
+    entries.reduce(opening.count + Envelope.closing.count) { $0 + $1.head.count + $1.content.count }
+  }
 
   package var bytes: Bytes {
     var bytes = opening

@@ -44,16 +44,25 @@ struct BoardRow {
     tone = Tone(of: event, at: side)
 
     let title = settings.title?.text(for: event).nonEmpty ?? event.title
-    name = (event.isFlight && settings.title == nil ? event.flight?.description : nil) ?? title ?? event.carrier ?? (event.isFlight ? "Flight" : "Event")
+    name =
+      (event.isFlight && settings.title == nil ? event.flight?.description : nil) ?? title ?? event.carrier
+      ?? (event.isFlight ? "Flight" : "Event")
     let far = event[side.other].airport.map { "\(side == .departure ? "to" : "from") \($0.shortLabel)" }
     place = event.isFlight ? [event[side].airport?.code, far].present(joinedBy: " ").nonEmpty : event.location
-    let local = moment?.timed.flatMap { $0.offset == selection.zone.offset(at: $0.instant) ? nil : "\($0.wallTime.clock) local" }
+    let local = moment?.timed.flatMap {
+      $0.offset == selection.zone.offset(at: $0.instant) ? nil : "\($0.wallTime.clock) local"
+    }
     facts = [
-      local, event.via.isEmpty ? nil : "via " + event.via.map(\.code).joined(separator: ", "), event[side].terminal.map { "Terminal \($0)" },
-      event[side].gate.map { "Gate \($0)" }, side == .arrival ? event.baggage.map { "Belt \($0)" } : nil, event.passenger,
+      local, event.via.isEmpty ? nil : "via " + event.via.map(\.code).joined(separator: ", "),
+      event[side].terminal.map { "Terminal \($0)" },
+      event[side].gate.map { "Gate \($0)" }, side == .arrival ? event.baggage.map { "Belt \($0)" } : nil,
+      event.passenger,
     ].compactMap(\.self)
 
-    let progress: [Status?: String] = [.boarding: "Boarding", .departed: side == .arrival ? "En route" : "Departed", .landed: side == .arrival ? "Landed" : "Departed"]
+    let progress: [Status?: String] = [
+      .boarding: "Boarding", .departed: side == .arrival ? "En route" : "Departed",
+      .landed: side == .arrival ? "Landed" : "Departed",
+    ]
     remark = [progress[event.status], event.trouble(at: side)].present(joinedBy: " ").nonEmpty
   }
 }

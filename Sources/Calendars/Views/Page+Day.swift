@@ -7,7 +7,9 @@ import Timeline
 extension Page {
   private typealias Bucket = Timeline<Selection.Slot>.Bucket
 
-  func section(for day: Day, buckets: ArraySlice<Timeline<Selection.Slot>.Bucket>, among days: [Day], isOpening: Bool) -> HTML {
+  func section(for day: Day, buckets: ArraySlice<Timeline<Selection.Slot>.Bucket>, among days: [Day], isOpening: Bool)
+    -> HTML
+  {
     let events = buckets.flatMap(\.events).map { selection.events[$0.position] }
     func step(_ target: Day?, _ label: (String) -> String, relation: String) -> HTML {
       guard let target else { return "<span></span>" }
@@ -67,7 +69,10 @@ extension Page {
     let busiest = buckets.map(\.events.count).max() ?? 1
     let bars = (hours ?? []).map { hour -> HTML in
       let slots = buckets.first { $0.hour == hour }?.events ?? []
-      let troubled = slots.count { [.late, .diverted, .cancelled].contains(BoardRow.Tone(of: selection.events[$0.position], at: selection.settings.key.side)) }
+      let troubled = slots.count {
+        [.late, .diverted, .cancelled].contains(
+          BoardRow.Tone(of: selection.events[$0.position], at: selection.settings.key.side))
+      }
       func bar(_ count: Int, _ kind: String) -> HTML {
         let height = count == 0 ? 0 : max(3, count * 100 / busiest)
         return #"<rect class="\#(kind)" y="\#(100 - height)" width="10" height="\#(height)"/>"#

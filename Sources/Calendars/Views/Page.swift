@@ -36,10 +36,13 @@ package struct Page {
   /// `creditLinks` gives the site of each known provider's notice; other text is never made a link.
   package init(_ whole: Selection, now: Instant, creditLinks: [String: String], service: Service? = nil) {
     let words = service?.search?.lowercased().items(separatedBy: " ").prefix(8) ?? []
-    selection = words.isEmpty ? whole : whole.narrowed { event in
-      let text = Self.searchText(of: event, row: BoardRow(event, in: whole)).lowercased()
-      return words.allSatisfy { text.utf8.firstRange(of: $0.utf8) != nil }
-    }
+    selection =
+      words.isEmpty
+      ? whole
+      : whole.narrowed { event in
+        let text = Self.searchText(of: event, row: BoardRow(event, in: whole)).lowercased()
+        return words.allSatisfy { text.utf8.firstRange(of: $0.utf8) != nil }
+      }
     (self.now, self.service, hasFlights) = (now, service, whole.events.contains(where: \.isFlight))
     title = whole.settings.name ?? (hasFlights ? "Flights" : "Events")
     credits = whole.credits.map { ($0, creditLinks[$0]) }
@@ -101,7 +104,8 @@ package struct Page {
 
   private var warning: HTML? {
     guard service?.isStale == true else { return nil }
-    return #"<p class="stale" role="alert">⚠ This may be out of date: a feed is not answering\#(confirmation.map { ", last confirmed \($0)" }).</p>"#
+    return
+      #"<p class="stale" role="alert">⚠ This may be out of date: a feed is not answering\#(confirmation.map { ", last confirmed \($0)" }).</p>"#
   }
 
   private var undated: HTML? {
@@ -114,7 +118,9 @@ package struct Page {
   }
 
   private var footer: HTML {
-    let notices = credits.map { text, link -> HTML in link.map { #"<a href="\#($0)" rel="noreferrer">\#(text)</a>"# } ?? "<span>\(text)</span>" }
+    let notices = credits.map { text, link -> HTML in
+      link.map { #"<a href="\#($0)" rel="noreferrer">\#(text)</a>"# } ?? "<span>\(text)</span>"
+    }
     let age = confirmation.map { "Data last confirmed \($0)" } ?? "Made \(Moment(now, in: selection.zone).shortName)"
     return """
       <footer><span>Times in \(selection.zone.name)</span><span id="confirmed">\(age)</span>\(html: notices)\

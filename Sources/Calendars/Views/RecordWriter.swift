@@ -22,12 +22,15 @@ package struct RecordWriter: Sendable {
 
   /// `{"key", "zone", "hours", "undated"}`, with only the hours that hold events.
   package func timeline(to write: (String) throws -> Void) rethrows {
-    try write("{\"key\":\(JSON.string(selection.settings.key.description)),\"zone\":\(JSON.string(selection.zone.name)),\"hours\":[")
+    try write(
+      "{\"key\":\(JSON.string(selection.settings.key.description)),\"zone\":\(JSON.string(selection.zone.name)),\"hours\":["
+    )
     let buckets = selection.timeline.buckets
     for round in buckets.indices.chunks(of: 256) {
       let hours = Array(buckets[round]).parallelMap { bucket in
         JSON.object([
-          ("start", JSON.string(bucket.hour.wallTime.extended + bucket.hour.offsetLabel)), ("count", String(bucket.events.count)),
+          ("start", JSON.string(bucket.hour.wallTime.extended + bucket.hour.offsetLabel)),
+          ("count", String(bucket.events.count)),
           ("events", JSON.array(bucket.events.map { object(selection[$0]) })),
         ])
       }
@@ -62,8 +65,12 @@ package struct RecordWriter: Sendable {
     let settings = selection.settings
     // A title or location would otherwise be worked out afresh.
     if path != .field(.uid), settings.hidden.paths.contains(path) { return nil }
-    if path == .field(.title), let template = settings.title { return .text(settings.title(for: event, template: template)) }
-    if path == .field(.description), let template = settings.description { return template.text(for: event).nonEmpty.map(Value.text) }
+    if path == .field(.title), let template = settings.title {
+      return .text(settings.title(for: event, template: template))
+    }
+    if path == .field(.description), let template = settings.description {
+      return template.text(for: event).nonEmpty.map(Value.text)
+    }
     return event[path]
   }
 }

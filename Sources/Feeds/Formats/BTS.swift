@@ -18,12 +18,17 @@ struct BTS: TableLayout {
     intake.customaryOrder = .mdy
     date = header["FlightDate", "FL_DATE"]
     // The unique codes mark a reused designator, as in "PA (1)", so they come last.
-    carrier = header["IATA_CODE_Reporting_Airline", "OP_CARRIER", "Carrier", "Reporting_Airline", "OP_UNIQUE_CARRIER", "UniqueCarrier"]
+    carrier =
+      header[
+        "IATA_CODE_Reporting_Airline", "OP_CARRIER", "Carrier", "Reporting_Airline", "OP_UNIQUE_CARRIER",
+        "UniqueCarrier"]
     flight = header["Flight_Number_Reporting_Airline", "FlightNum", "OP_CARRIER_FL_NUM", "FL_NUM"]
     (tail, origin, destination) = (header["Tail_Number", "TailNum"], header["Origin"], header["Dest"])
     (departs, arrives, minutes) = (header["CRSDepTime"], header["CRSArrTime"], header["CRSElapsedTime"])
     (departureDelay, arrivalDelay) = (header["DepDelay"], header["ArrDelay"])
-    (cancelled, diverted, divertedTo, divertedDelay) = (header["Cancelled"], header["Diverted"], header["Div1Airport"], header["DivArrDelay"])
+    (cancelled, diverted, divertedTo, divertedDelay) = (
+      header["Cancelled"], header["Diverted"], header["Div1Airport"], header["DivArrDelay"]
+    )
     try header.require([
       "the date (FL_DATE)": date, "the origin (ORIGIN)": origin, "the destination (DEST)": destination,
       "the scheduled departure time (CRS_DEP_TIME)": departs,
@@ -36,7 +41,8 @@ struct BTS: TableLayout {
     func isSet(_ column: Int?) throws -> Bool { try OnTimeRecord.number(row[column]) == 1 }
     let record = OnTimeRecord(
       day: try (intake.written(row[date])?.day).orThrow(Failure("the row has no date")),
-      carrier: row[carrier].map { $0.cut(at: " ")?.before ?? $0 }, number: row[flight], tail: row[tail], origin: row[origin],
+      carrier: row[carrier].map { $0.cut(at: " ")?.before ?? $0 }, number: row[flight], tail: row[tail],
+      origin: row[origin],
       destination: row[destination], departs: row[departs], arrives: row[arrives], minutes: row[minutes],
       departureDelay: row[departureDelay], arrivalDelay: row[arrivalDelay] ?? row[divertedDelay],
       status: try isSet(cancelled) ? .cancelled : isSet(diverted) ? .diverted : nil)

@@ -36,14 +36,16 @@ enum CalendarInput {
   private static func ownEvent(from occurrence: Occurrence, intake: Intake) -> Event? {
     guard let data = occurrence.data else { return nil }
     var (draft, shownAt) = (Draft(), Instant?.none)
-    for case let (key, value)? in data.items(separatedBy: "&").map({ $0.cut(at: "=") }) {
+    for case (let key, let value)? in data.items(separatedBy: "&").map({ $0.cut(at: "=") }) {
       if key == Event.entryStartKey { shownAt = Int(value) }
       guard let slot = OwnColumns.slot(named: key.percentDecoded) else { continue }
       draft[slot] = value.percentDecoded
     }
     let event = try? intake.event(from: draft)
     let start = event?.start
-    if occurrence.start.isDay ? shownAt != nil || start?.day == occurrence.start.day : shownAt ?? start?.instant == occurrence.start.instant {
+    if occurrence.start.isDay
+      ? shownAt != nil || start?.day == occurrence.start.day : shownAt ?? start?.instant == occurrence.start.instant
+    {
       return event
     }
     intake.warn("\((occurrence.summary ?? "").quoted) was moved after flightcal wrote it, so it is read as it is shown")
@@ -55,7 +57,9 @@ enum CalendarInput {
     let end = occurrence.end.map { $0.isDay ? Moment(day: max($0.day + -1, occurrence.start.day), in: $0.zone) : $0 }
     guard !occurrence.start.isDay, var flight = FlightInText(occurrence, intake: intake).flight else {
       var event = Event()
-      (event.title, event.description, event.location) = (occurrence.summary, occurrence.description, occurrence.location)
+      (event.title, event.description, event.location) = (
+        occurrence.summary, occurrence.description, occurrence.location
+      )
       (event.ownStart, event.ownEnd) = (occurrence.start, end)
       return event
     }

@@ -43,7 +43,7 @@ struct FlightInText {
   /// From lines such as `Flight number: LH 123` and `From: Frankfurt (FRA)`, in English or German.
   private var labelledFlight: Event? {
     var (event, side) = (Event(), Side.departure)
-    for case let (label, rest)? in lines.map({ $0.cut(at: ":") }) {
+    for case (let label, let rest)? in lines.map({ $0.cut(at: ":") }) {
       let value = rest.trimmed
       switch label.squashed {
       case "train", "zug", "trainnumber", "zugnummer", "bus": return nil
@@ -65,7 +65,8 @@ struct FlightInText {
   private func setAirport(_ text: String, in movement: inout Movement) {
     guard movement.airport == nil, !text.isEmpty else { return }
     let parts = text.split(separator: " TERMINAL ").map(String.init)
-    movement.airport = intake.airports.find(parts[0]) ?? intake.airports.described(by: parts[0]) ?? intake.airports.named(parts[0])
+    movement.airport =
+      intake.airports.find(parts[0]) ?? intake.airports.described(by: parts[0]) ?? intake.airports.named(parts[0])
     if parts.count == 2 { movement.terminal = parts[1] }
   }
 }

@@ -8,7 +8,8 @@ struct Flighty: TableLayout {
   private let intake: Intake
 
   static func recognises(_ header: Header) -> Bool {
-    header.has("Date", "Airline", "Flight", "From", "To") && header["Gate Departure (Scheduled)", "Canceled", "Flight Flighty ID"] != nil
+    header.has("Date", "Airline", "Flight", "From", "To")
+      && header["Gate Departure (Scheduled)", "Canceled", "Flight Flighty ID"] != nil
   }
 
   init(_ header: Header, intake: Intake) throws {
@@ -23,11 +24,15 @@ struct Flighty: TableLayout {
     for (side, airport, short, gate, runway) in [
       (Side.departure, "From", "Dep", "Gate Departure", "Take off"), (.arrival, "To", "Arr", "Gate Arrival", "Landing"),
     ] {
-      (draft[side, .airport], draft[side, .terminal], draft[side, .gate]) = (cell(airport), cell("\(short) Terminal"), cell("\(short) Gate"))
+      (draft[side, .airport], draft[side, .terminal], draft[side, .gate]) = (
+        cell(airport), cell("\(short) Terminal"), cell("\(short) Gate")
+      )
       draft[side, .scheduled] = cell("\(gate) (Scheduled)") ?? cell("\(runway) (Scheduled)")
       draft[side, .actual] = cell("\(gate) (Actual)") ?? cell("\(runway) (Actual)")
     }
-    (draft[.aircraft], draft[.registration], draft[.diversion]) = (cell("Aircraft Type Name"), cell("Tail Number"), cell("Diverted To"))
+    (draft[.aircraft], draft[.registration], draft[.diversion]) = (
+      cell("Aircraft Type Name"), cell("Tail Number"), cell("Diverted To")
+    )
     (draft[.booking], draft[.seat], draft[.notes]) = (cell("PNR"), cell("Seat"), cell("Notes"))
     var event = try intake.event(from: draft)
     // A diverted flight lands on the clock of the airport that it went to.

@@ -43,7 +43,9 @@ package struct Mapping: Sendable {
     func template(_ setting: Setting) throws -> Interpolation<String> {
       try setting.value { try Interpolation($0, slot: \.trimmed) }
     }
-    guard setting.node.members.contains(where: { !$0.value.isNull }) else { return Field(slot: slot, template: try template(setting)) }
+    guard setting.node.members.contains(where: { !$0.value.isNull }) else {
+      return Field(slot: slot, template: try template(setting))
+    }
     let section = try setting.section(["from", "values", "default", "type"])
     var field = Field(slot: slot, template: try template(section.require("from", "a template such as \"{state}\"")))
     func replacement(_ setting: Setting) throws -> String {
@@ -67,7 +69,9 @@ package struct Mapping: Sendable {
     }
     let times = fields.filter { OwnColumns.isTime($0.slot) }.flatMap(\.template.slots)
     guard times.isEmpty || !times.allSatisfy(missing.contains) else {
-      throw Failure("no record has {\(times[0])}, where the mapping looks for a time; the records have: \(found.prefix(40).joined(separator: ", "))")
+      throw Failure(
+        "no record has {\(times[0])}, where the mapping looks for a time; the records have: \(found.prefix(40).joined(separator: ", "))"
+      )
     }
     try intake.records(Node(.list(items))) { try intake.add(draft(from: $0)) }
   }
@@ -79,7 +83,8 @@ package struct Mapping: Sendable {
     if let missing = sources.first(where: { table.header[$0] == nil }) {
       throw Failure(Failure.unknown("column", missing, among: table.header.names), at: intake.place(table.line))
     }
-    let columns = Dictionary(uniqueKeysWithValues: sources.map { ($0, table.header.names.firstIndex(of: $0) ?? table.header[$0]) })
+    let columns = Dictionary(
+      uniqueKeysWithValues: sources.map { ($0, table.header.names.firstIndex(of: $0) ?? table.header[$0]) })
     try table.forEachRow(into: intake) { row in try intake.add(draft { row[columns[$0] ?? nil] }) }
   }
 
@@ -93,7 +98,9 @@ package struct Mapping: Sendable {
       // The words around a template's slots say nothing when every slot is empty.
       let isFilled = field.template.slots.isEmpty || field.template.slots.contains { source($0) != nil }
       var text = isFilled ? field.template.filled(with: source).nonEmpty : nil
-      if let replacement = field.values[text?.lowercased() ?? ""] ?? (text == nil || !field.values.isEmpty ? field.fallback : nil) {
+      if let replacement = field.values[text?.lowercased() ?? ""]
+        ?? (text == nil || !field.values.isEmpty ? field.fallback : nil)
+      {
         text = replacement
       } else if field.slot == .path(.field(.status)), !field.values.isEmpty {
         text = text.flatMap { try? Status(word: $0).rawValue }
@@ -107,14 +114,17 @@ package struct Mapping: Sendable {
   /// In XML the path may leave out the root element, and an element with no children is an empty list.
   private func items(in document: Node) throws -> [Node] {
     let roots = [document] + (document.members.count == 1 ? [document.members[0].value] : [])
-    if let found = roots.lazy.map({ $0[path: records] }).first(where: { !$0.isNull }) { return found.items.filter { $0.isMap || $0.isList } }
+    if let found = roots.lazy.map({ $0[path: records] }).first(where: { !$0.isNull }) {
+      return found.items.filter { $0.isMap || $0.isList }
+    }
     let parent = records.split(separator: ".").dropLast().joined(separator: ".")
     let isEmptyList = roots.contains { root in
       let holder = root[path: parent]
       return !holder.isNull && holder.text == nil && holder.members.allSatisfy { $0.key.hasPrefix("@") }
     }
     guard !isEmptyList || document.isList || document.members.isEmpty else { return [] }
-    let hint = document.complaint.map { "it is an error reply: \($0)" } ?? document.longestList.map { "is it \($0.path)?" }
+    let hint =
+      document.complaint.map { "it is an error reply: \($0)" } ?? document.longestList.map { "is it \($0.path)?" }
     throw Failure("has no \(records.quoted), where the mapping looks for its records\(hint.map { "; " + $0 } ?? "")")
   }
 }

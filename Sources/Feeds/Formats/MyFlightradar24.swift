@@ -15,7 +15,8 @@ struct MyFlightradar24: TableLayout {
   private let intake: Intake
 
   static func recognises(_ header: Header) -> Bool {
-    header.has("Date", "Flight number", "Dep time", "Arr time", "Duration") && header["Dep_id", "Flight class", "Seat number"] != nil
+    header.has("Date", "Flight number", "Dep time", "Arr time", "Duration")
+      && header["Dep_id", "Flight class", "Seat number"] != nil
   }
 
   init(_ header: Header, intake: Intake) throws {
@@ -27,14 +28,19 @@ struct MyFlightradar24: TableLayout {
     // Something unknown is written as empty brackets.
     func cell(_ name: String) -> String? { row[header[name]].flatMap { ["()", "(/)"].contains($0) ? nil : $0 } }
     var draft = Draft()
-    (draft[.date], draft[.flight], draft[.airline]) = (try wholeDate(cell("Date")), cell("Flight number"), cell("Airline"))
-    (draft[.departure, .airport], draft[.arrival, .airport], draft[.duration]) = (cell("From"), cell("To"), cell("Duration"))
+    (draft[.date], draft[.flight], draft[.airline]) = (
+      try wholeDate(cell("Date")), cell("Flight number"), cell("Airline")
+    )
+    (draft[.departure, .airport], draft[.arrival, .airport], draft[.duration]) = (
+      cell("From"), cell("To"), cell("Duration")
+    )
     (draft[.aircraft], draft[.registration]) = (cell("Aircraft"), cell("Registration"))
     (draft[.seat], draft[.notes]) = (cell("Seat number"), cell("Note"))
     (draft[.departure, .scheduled], draft[.arrival, .scheduled]) = (cell("Dep time"), cell("Arr time"))
     var event = try intake.event(from: withoutPlaceholders(draft))
     for (extra, column, words) in Self.codes {
-      event.setExtra(extra, cell(column).flatMap { Int($0) }.flatMap { (1...words.count).contains($0) ? words[$0 - 1] : nil })
+      event.setExtra(
+        extra, cell(column).flatMap { Int($0) }.flatMap { (1...words.count).contains($0) ? words[$0 - 1] : nil })
     }
     intake.add(event)
   }
@@ -56,6 +62,8 @@ struct MyFlightradar24: TableLayout {
 
 /// Flight logs allow a year or a month alone, which no calendar can show.
 func wholeDate(_ text: String?) throws -> String? {
-  guard let text, text.count == 4 || (text.count == 7 && text.contains("-")), Int(text.prefix(4)) != nil else { return text }
+  guard let text, text.count == 4 || (text.count == 7 && text.contains("-")), Int(text.prefix(4)) != nil else {
+    return text
+  }
   throw Failure("the date \(text.quoted) has no day; complete it")
 }

@@ -31,7 +31,8 @@ struct NYCFlights13: TableLayout {
       Failure("its year, month and day are not a date that exists"))
     let record = OnTimeRecord(
       day: date, carrier: cell(carrier), number: cell(flight), tail: cell(tail), origin: cell(origin),
-      destination: cell(destination), departs: cell(departs), arrives: cell(arrives), departureDelay: cell(departureDelay),
+      destination: cell(destination), departs: cell(departs), arrives: cell(arrives),
+      departureDelay: cell(departureDelay),
       arrivalDelay: cell(arrivalDelay), status: cell(departed) == nil ? .cancelled : nil)
     intake.add(try record.event(in: intake))
   }

@@ -30,12 +30,15 @@ struct OnTimeRecord {
     if let minutes = try Self.number(minutes), minutes > 0 {
       event.arrival.scheduled = (leaves + minutes.minutes).in(event.arrival.airport?.zone ?? leaves.zone)
     } else if let clock = try Self.clock(arrives) {
-      event.arrival.scheduled = intake.first(clock, in: try intake.zone(at: event.arrival.airport), after: leaves.instant)
+      event.arrival.scheduled = intake.first(
+        clock, in: try intake.zone(at: event.arrival.airport), after: leaves.instant)
     }
     // A delay can cross midnight, so the actual clock columns cannot be placed on a day.
     if status != .cancelled {
       event.departure.actual = try Self.number(departureDelay).map { leaves + $0.minutes }
-      event.arrival.actual = try Self.number(arrivalDelay).flatMap { delay in event.arrival.scheduled.map { $0 + delay.minutes } }
+      event.arrival.actual = try Self.number(arrivalDelay).flatMap { delay in
+        event.arrival.scheduled.map { $0 + delay.minutes }
+      }
     }
     event.settleStatus()
     return event
@@ -45,7 +48,9 @@ struct OnTimeRecord {
   static func number(_ text: String?) throws -> Int? {
     guard let text, text != "NA" else { return nil }
     if let whole = Int32(text), whole.magnitude < 1_000_000 { return Int(whole) }
-    guard let value = Double(text.replacing(",", with: ".")), abs(value) < 1e6 else { throw Failure("\(text.quoted) is not a number") }
+    guard let value = Double(text.replacing(",", with: ".")), abs(value) < 1e6 else {
+      throw Failure("\(text.quoted) is not a number")
+    }
     return Int(value.rounded())
   }
 

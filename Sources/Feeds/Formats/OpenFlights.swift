@@ -22,7 +22,8 @@ struct OpenFlights: TableLayout {
   private let intake: Intake
 
   static func recognises(_ header: Header) -> Bool {
-    header.has("Date", "From", "To", "Flight_Number") && (header.has("From_OID") || header.has("Distance", "Duration", "Seat_Type"))
+    header.has("Date", "From", "To", "Flight_Number")
+      && (header.has("From_OID") || header.has("Distance", "Duration", "Seat_Type"))
   }
 
   static func impliedHeader(by row: [String], intake: Intake) -> Header? {
@@ -43,10 +44,14 @@ struct OpenFlights: TableLayout {
     func cell(_ name: String) -> String? { row[header[name].map { $0 >= distance ? $0 + shift : $0 }] }
     var draft = Draft()
     let date = try wholeDate(cell("Date"))
-    if let date, date.prefix(4).contains(where: "./".contains) { intake.customaryOrder = date.contains(".") ? .dmy : .mdy }
+    if let date, date.prefix(4).contains(where: "./".contains) {
+      intake.customaryOrder = date.contains(".") ? .dmy : .mdy
+    }
     (draft[.date], draft[.departure, .airport], draft[.arrival, .airport]) = (date, cell("From"), cell("To"))
     (draft[.flight], draft[.airline], draft[.duration]) = (cell("Flight_Number"), cell("Airline"), cell("Duration"))
-    (draft[.seat], draft[.aircraft], draft[.registration], draft[.notes]) = (cell("Seat"), cell("Plane"), cell("Registration"), cell("Note"))
+    (draft[.seat], draft[.aircraft], draft[.registration], draft[.notes]) = (
+      cell("Seat"), cell("Plane"), cell("Registration"), cell("Note")
+    )
     var event = try intake.event(from: draft)
     for (extra, column, words) in Self.codes { event.setExtra(extra, cell(column).flatMap { words[$0] }) }
     intake.add(event)

@@ -15,11 +15,14 @@ enum OwnColumns {
   static func passOver(_ name: String, present: Set<Draft.Slot>, intake: Intake, line: Int?) throws {
     let vital = ["departure", "arrival", "flight", "start", "destination", "origin"]
     let paths = Path.all.map(\.description).filter { name.contains(".") ? $0.contains(".") : vital.contains($0) }
-    let meant = (paths + vital).first { name.count > 4 && name.squashed.editDistance(to: $0.squashed) <= ($0.count > 8 ? 2 : 1) }
+    let meant = (paths + vital).first {
+      name.count > 4 && name.squashed.editDistance(to: $0.squashed) <= ($0.count > 8 ? 2 : 1)
+    }
     if let meant, let slot = slot(named: meant), !present.contains(slot) {
       throw Failure("unknown column \(name.quoted); did you mean \(meant)? If not, rename it to extra.NAME")
     }
-    intake.warn("the column \(name.quoted) is not a key path and is not read; call it extra.NAME to keep it", line: line)
+    intake.warn(
+      "the column \(name.quoted) is not a key path and is not read; call it extra.NAME to keep it", line: line)
   }
 
   private static let slots: [String: Draft.Slot] = {
@@ -32,7 +35,8 @@ enum OwnColumns {
     add(.repeats, "repeats")
     add(.operatedAs, "operatingflight")
     let fields: [Path.Field: String] = [
-      .flight: "flightnumber flightno flightnr flightnum flt number", .airline: "carrier", .title: "summary subject event",
+      .flight: "flightnumber flightno flightnr flightnum flt number", .airline: "carrier",
+      .title: "summary subject event",
       .start: "starttime starts begin time", .end: "endtime ends finish", .codeshares: "codeshare",
       .notes: "note comment comments remarks", .booking: "pnr confirmation reference bookingref bookingreference",
       .baggage: "baggage belt", .registration: "reg tail tailnumber", .aircraft: "plane aircrafttype",
@@ -48,9 +52,13 @@ enum OwnColumns {
     add(.path(.movement(.departure, .terminal)), "terminal")
     for side in Side.allCases {
       let (word, short, letter) = (side.rawValue, side.rawValue.prefix(3), side.rawValue.prefix(1))
-      for part in Path.Part.allCases { add(.path(.movement(side, part)), "\(short)\(part.rawValue) \(part.rawValue)\(word)") }
+      for part in Path.Part.allCases {
+        add(.path(.movement(side, part)), "\(short)\(part.rawValue) \(part.rawValue)\(word)")
+      }
       add(.path(.movement(side, .best)), "\(word)time \(short)time")
-      for part in [Path.Part.scheduled, .estimated, .actual] { add(.path(.movement(side, part)), "\(part.rawValue.prefix(1))t\(letter)") }
+      for part in [Path.Part.scheduled, .estimated, .actual] {
+        add(.path(.movement(side, part)), "\(part.rawValue.prefix(1))t\(letter)")
+      }
     }
     return slots
   }()

@@ -15,8 +15,12 @@ final class OwnObjects {
   }
 
   static func read(_ document: Node, into intake: Intake) throws {
-    guard document.items.isEmpty || document.items.prefix(100).contains(where: recognises) || (document.isList && intake.options.format != nil)
-    else { throw document.complaint.map { Failure("is an error reply, not a feed: \($0)") } ?? Mapping.advice(for: document) }
+    guard
+      document.items.isEmpty || document.items.prefix(100).contains(where: recognises)
+        || (document.isList && intake.options.format != nil)
+    else {
+      throw document.complaint.map { Failure("is an error reply, not a feed: \($0)") } ?? Mapping.advice(for: document)
+    }
     try intake.records(document, OwnObjects(intake: intake).read)
   }
 
@@ -51,7 +55,10 @@ extension Node {
   var complaint: String? {
     guard members.count <= 6 else { return nil }
     let error = self["error"]
-    let parts = [error.text, error["code"].text, error["message"].text ?? error["info"].text, self["message"].text, self["detail"].text]
+    let parts = [
+      error.text, error["code"].text, error["message"].text ?? error["info"].text, self["message"].text,
+      self["detail"].text,
+    ]
     return parts.present(joinedBy: ": ").nonEmpty ?? (error.isMap ? "no reason given" : nil)
   }
 }

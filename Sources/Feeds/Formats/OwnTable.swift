@@ -12,7 +12,8 @@ struct OwnTable: TableLayout {
     let slots = header.names.compactMap(OwnColumns.slot(named:))
     let namesEvent = slots.contains { [.flight, .title, .uid].map { .path(.field($0)) }.contains($0) }
     let namesAirport = Side.allCases.contains { slots.contains(.path(.movement($0, .airport))) }
-    return slots.contains(where: OwnColumns.isTime) && (namesEvent || namesAirport || slots.count == header.names.count { !$0.isEmpty })
+    return slots.contains(where: OwnColumns.isTime)
+      && (namesEvent || namesAirport || slots.count == header.names.count { !$0.isEmpty })
       && slots.count >= 2
   }
 
@@ -34,7 +35,8 @@ struct OwnTable: TableLayout {
         continue
       }
       if let other = columns.updateValue(column, forKey: slot) {
-        throw Failure("the columns \(header.names[other].quoted) and \(name.quoted) mean the same; rename or remove one")
+        throw Failure(
+          "the columns \(header.names[other].quoted) and \(name.quoted) mean the same; rename or remove one")
       }
     }
     for name in unknown { try OwnColumns.passOver(name, present: Set(columns.keys), intake: intake, line: 0) }

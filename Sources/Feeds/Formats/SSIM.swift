@@ -24,7 +24,8 @@ struct SSIM {
   private var expanded = 0
 
   static func recognises(_ opening: String) -> Bool {
-    opening.hasPrefix("1AIRLINE STANDARD SCHEDULE") || ((opening.hasPrefix("2U") || opening.hasPrefix("2L")) && opening.contains("      "))
+    opening.hasPrefix("1AIRLINE STANDARD SCHEDULE")
+      || ((opening.hasPrefix("2U") || opening.hasPrefix("2L")) && opening.contains("      "))
   }
 
   static func read(_ text: ArraySlice<UInt8>, into intake: Intake) throws {
@@ -59,7 +60,8 @@ struct SSIM {
       }
     }
     guard expanded <= Limits.expansion else {
-      throw Failure("expands past the limit of \(Limits.expansion) flights; set --since and --until", at: intake.place(record.line))
+      throw Failure(
+        "expands past the limit of \(Limits.expansion) flights; set --since and --until", at: intake.place(record.line))
     }
   }
 
@@ -76,7 +78,8 @@ struct SSIM {
     let operating = numbers(element: "050").first
 
     let (leaves, origin) = try time(leg[40...43].nonEmpty ?? leg[44...47], offset: leg[48...52], variation: leg[193])
-    var (lands, destination) = try time(leg[62...65].nonEmpty ?? leg[58...61], offset: leg[66...70], variation: leg[194])
+    var (lands, destination) = try time(
+      leg[62...65].nonEmpty ?? leg[58...61], offset: leg[66...70], variation: leg[194])
     if leg[194].isEmpty || lands <= leaves { lands = leaves + 1 + ((lands - leaves - 1) % .day + .day) % .day }
     for day in try days(of: leg) {
       flight.departure.scheduled = Moment(day.at(leaves).seconds, in: flight.departure.airport?.zone ?? origin)
@@ -92,18 +95,27 @@ struct SSIM {
     var last = try isOpen ? seasonEnd ?? Moment(intake.horizon, in: .utc).day : Self.day(leg[22...28])
     intake.batch.dependsOnDate = intake.batch.dependsOnDate || (isOpen && seasonEnd == nil)
     let weekdays = leg[29...35].compactMap(\.wholeNumberValue)
-    guard isOpen || last >= first, !weekdays.isEmpty else { throw Failure("the leg has no day of operation in its period") }
+    guard isOpen || last >= first, !weekdays.isEmpty else {
+      throw Failure("the leg has no day of operation in its period")
+    }
     if let until = intake.options.until { last = min(last, Moment(until, in: .utc).day + 2) }
     let earliest = intake.options.since.map { max(first, Moment($0, in: .utc).day + -10) } ?? first
     let rate = max(1, Int(leg[36]) ?? 1)
-    return stride(from: earliest, through: last, by: 1).filter { weekdays.contains($0.weekday) && first.distance(to: $0) / 7 % rate == 0 }
+    return stride(from: earliest, through: last, by: 1).filter {
+      weekdays.contains($0.weekday) && first.distance(to: $0) / 7 % rate == 0
+    }
   }
 
   /// Seconds from 00:00 UTC on the day of operation, and the offset that the record states.
   private func time(_ clock: String, offset: String, variation: String) throws -> (Seconds, Zone) {
-    let isUTC = try isUTC.orThrow(Failure("the leg comes before any carrier record (type 2), which says whose clock it is on"))
-    guard clock.count == 4, let seconds = try? WrittenTime(clock).clock else { throw Failure("\(clock.quoted) is not a time like 0820") }
-    guard offset.count == 5, let zone = Zone(named: offset), zone.isFixed else { throw Failure("\(offset.quoted) is not an offset like +0200") }
+    let isUTC = try isUTC.orThrow(
+      Failure("the leg comes before any carrier record (type 2), which says whose clock it is on"))
+    guard clock.count == 4, let seconds = try? WrittenTime(clock).clock else {
+      throw Failure("\(clock.quoted) is not a time like 0820")
+    }
+    guard offset.count == 5, let zone = Zone(named: offset), zone.isFixed else {
+      throw Failure("\(offset.quoted) is not an offset like +0200")
+    }
     let days = try (variation.isEmpty ? 0 : variation == "A" ? -1 : Int(variation)).orThrow(
       Failure("\(variation.quoted) is not a day variation"))
     return (days.days + seconds - (isUTC ? 0 : zone.offset(at: 0)), zone)

@@ -12,12 +12,18 @@ enum SchemaOrg {
   }
 
   static func read(_ text: ArraySlice<UInt8>, into intake: Intake) throws {
-    let documents = try scripts(in: text).flatMap { try JSON.parse(withMissingCommas($0, intake: intake)[...], name: intake.name) }
+    let documents = try scripts(in: text).flatMap {
+      try JSON.parse(withMissingCommas($0, intake: intake)[...], name: intake.name)
+    }
     let reservations = documents.flatMap(\.items).flatMap { $0.has("@graph") ? $0["@graph"].items : [$0] }
     let flights = reservations.filter { $0["@type"].items.contains { $0.text?.hasSuffix("FlightReservation") == true } }
     guard !flights.isEmpty else { throw Failure("holds no FlightReservation") }
-    if flights.count < reservations.count { intake.warn("\((reservations.count - flights.count).counting("other item")) passed over", line: 0) }
-    func modified(_ reservation: Node) -> Instant { (try? reservation["modifiedTime"].text.map(Moment.init(parsing:)))?.instant ?? .min }
+    if flights.count < reservations.count {
+      intake.warn("\((reservations.count - flights.count).counting("other item")) passed over", line: 0)
+    }
+    func modified(_ reservation: Node) -> Instant {
+      (try? reservation["modifiedTime"].text.map(Moment.init(parsing:)))?.instant ?? .min
+    }
     // A later document for the same passenger and flight replaces the earlier, as a cancellation does.
     var positions: [Identity: Int] = [:]
     for reservation in flights.sorted(by: { modified($0) < modified($1) }) {
@@ -36,9 +42,13 @@ enum SchemaOrg {
 
   /// The boarding pass and the check-in links hold the passenger's name and reference, and are never read.
   private static func event(for flight: Node, in reservation: Node, intake: Intake) throws -> Event {
-    func name(_ node: Node) -> String? { node["iataCode"].text ?? node["icaoCode"].text ?? node["name"].text ?? node.text }
+    func name(_ node: Node) -> String? {
+      node["iataCode"].text ?? node["icaoCode"].text ?? node["name"].text ?? node.text
+    }
     var draft = Draft()
-    (draft[.flight], draft[.airline]) = (flight["flightNumber"].text, name(flight["airline"]) ?? name(flight["provider"]))
+    (draft[.flight], draft[.airline]) = (
+      flight["flightNumber"].text, name(flight["airline"]) ?? name(flight["provider"])
+    )
     for side in Side.allCases {
       let word = side.rawValue
       (draft[side, .airport], draft[side, .scheduled]) = (name(flight[word + "Airport"]), flight[word + "Time"].text)
@@ -54,7 +64,8 @@ enum SchemaOrg {
     if let lands = try intake.written(draft[.arrival, .scheduled]), let clock = lands.clock,
       let leaves = try intake.written(draft[.departure, .scheduled]), leaves.clock != nil, leaves.day == lands.day
     {
-      draft[.arrival, .scheduled] = WallTime(seconds: clock).clock + (lands.zone.map { Zone.label(offset: $0.offset(at: 0)) } ?? "")
+      draft[.arrival, .scheduled] =
+        WallTime(seconds: clock).clock + (lands.zone.map { Zone.label(offset: $0.offset(at: 0)) } ?? "")
     }
     var event = try intake.event(from: draft)
     let status = reservation["reservationStatus"]

@@ -7,11 +7,14 @@ import Support
 /// FlightAware AeroAPI version 4.
 enum AeroAPI: ReplyReader {
   static let facts = ProviderFacts(
-    baseURL: "https://aeroapi.flightaware.com/aeroapi", credit: ("Flight data from FlightAware", "https://www.flightaware.com"),
+    baseURL: "https://aeroapi.flightaware.com/aeroapi",
+    credit: ("Flight data from FlightAware", "https://www.flightaware.com"),
     credentials: [["api_key"]], charges: true, interval: 15.minutes, spacing: 6, lookAhead: (6.hours, 21.days),
     longestLookBack: 9.days, lookUpReach: 360.days)
 
-  private static let lists = ["flights", "scheduled", "scheduled_departures", "scheduled_arrivals", "departures", "arrivals"]
+  private static let lists = [
+    "flights", "scheduled", "scheduled_departures", "scheduled_arrivals", "departures", "arrivals",
+  ]
   /// Live data reaches two days ahead by FlightAware's clock, which ours may lead a little.
   private static let liveReach = 2.days - 5.minutes
 
@@ -46,11 +49,13 @@ enum AeroAPI: ReplyReader {
       let (start, end) = (max(start, session.now - 10.days + .hour), min(end, session.now + liveReach))
       guard start < end else { return }
       let ident = airline + query.flight.number
-      try get("/flights/\(ident)", ["ident_type": "designator", "start": start.utcText, "end": end.utcText], in: session)
+      try get(
+        "/flights/\(ident)", ["ident_type": "designator", "start": start.utcText, "end": end.utcText], in: session)
     } else {
       try get(
         "/schedules/\(Moment(start, in: .utc).day)/\(Moment(end, in: .utc).day + 1)",
-        ["airline": airline, "flight_number": query.flight.number.filter(\.isNumber), "include_codeshares": "true"], in: session)
+        ["airline": airline, "flight_number": query.flight.number.filter(\.isNumber), "include_codeshares": "true"],
+        in: session)
     }
   }
 
@@ -64,7 +69,9 @@ enum AeroAPI: ReplyReader {
         guard let document = try session.document(request) else { return false }
         rows += try Self.rows(in: document)
         guard let next = document["links"]["next"].text else { return false }
-        guard next.hasPrefix("/"), seen.insert(next).inserted else { throw Failure("the link to the next page leads nowhere new") }
+        guard next.hasPrefix("/"), seen.insert(next).inserted else {
+          throw Failure("the link to the next page leads nowhere new")
+        }
         request = try session.request(next)
         return true
       }
@@ -83,7 +90,8 @@ enum AeroAPI: ReplyReader {
   /// A diversion is two rows with one id. The one that landed, else the one not flagged, tells where the flight went.
   private static func read(rows: [Node], into intake: Intake) throws {
     func rank(_ row: Node) -> Int {
-      (row["actual_on"].isNull && row["actual_in"].isNull ? 0 : 4) + (row["scheduled_in"].isNull ? 2 : 0) + (row["diverted"].isTrue ? 0 : 1)
+      (row["actual_on"].isNull && row["actual_in"].isNull ? 0 : 4) + (row["scheduled_in"].isNull ? 2 : 0)
+        + (row["diverted"].isTrue ? 0 : 1)
     }
     let byID = Dictionary(grouping: rows, by: \.["fa_flight_id"].text)
     try intake.records(Node(.list(rows))) { row in
@@ -107,18 +115,26 @@ enum AeroAPI: ReplyReader {
     event.flight = try intake.flightNumber(row["ident_iata"].text ?? row["ident"].text)
     let others = row["codeshares_iata"].items.isEmpty ? row["codeshares"] : row["codeshares_iata"]
     event.codeshares = intake.flightNumbers(others.items.compactMap(\.text)).uniqued().filter { $0 != event.flight }
-    (event.aircraft, event.registration, event.baggage) = (row["aircraft_type"].text, row["registration"].text, row["baggage_claim"].text)
+    (event.aircraft, event.registration, event.baggage) = (
+      row["aircraft_type"].text, row["registration"].text, row["baggage_claim"].text
+    )
     for (side, end, gate, runway) in [(Side.departure, "origin", "out", "off"), (.arrival, "destination", "in", "on")] {
       let place = row[end]
       let airport = intake.airport(
-        codes: [place["code_iata"].text ?? row[end + "_iata"].text, place["code"].text ?? place.text], name: place["name"].text,
+        codes: [place["code_iata"].text ?? row[end + "_iata"].text, place["code"].text ?? place.text],
+        name: place["name"].text,
         zone: place["timezone"].text)
-      func time(_ kind: String, _ point: String) throws -> Moment? { try intake.instant(row["\(kind)_\(point)"].text, at: airport) }
-      (event[side].airport, event[side].terminal, event[side].gate) = (airport, row["terminal_" + end].text, row["gate_" + end].text)
+      func time(_ kind: String, _ point: String) throws -> Moment? {
+        try intake.instant(row["\(kind)_\(point)"].text, at: airport)
+      }
+      (event[side].airport, event[side].terminal, event[side].gate) = (
+        airport, row["terminal_" + end].text, row["gate_" + end].text
+      )
       // Tickets show gate times. Runway times stand in only where there is no gate time, lest taxiing look like a delay.
       let point = row["scheduled_" + gate].isNull ? runway : gate
       (event[side].scheduled, event[side].estimated) = (try time("scheduled", point), try time("estimated", point))
-      event[side].actual = try time("actual", gate) ?? (point == runway || event[side].estimated == nil ? time("actual", runway) : nil)
+      event[side].actual =
+        try time("actual", gate) ?? (point == runway || event[side].estimated == nil ? time("actual", runway) : nil)
       if !row["actual_" + runway].isNull { event.status = side == .departure ? .departed : .landed }
     }
     if row["cancelled"].isTrue, event.status == nil, event.departure.actual == nil { event.status = .cancelled }

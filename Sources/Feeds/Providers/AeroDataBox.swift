@@ -20,8 +20,11 @@ package enum AeroDataBox: ReplyReader {
 
   package static func recognises(_ document: Node) -> Bool {
     let rows = document.isList ? document.items : document["departures"].items + document["arrivals"].items
-    guard let row = rows.first else { return !document.has("num_pages") && (document["departures"].isList || document["arrivals"].isList) }
-    return row.has("number") && (row.has("codeshareStatus") || row["departure"].has("scheduledTime") || row.has("movement"))
+    guard let row = rows.first else {
+      return !document.has("num_pages") && (document["departures"].isList || document["arrivals"].isList)
+    }
+    return row.has("number")
+      && (row.has("codeshareStatus") || row["departure"].has("scheduledTime") || row.has("movement"))
   }
 
   package static func requestCount(for query: BoardQuery) -> Int { query.windows(ofAtMost: 12.hours).count }
@@ -47,7 +50,9 @@ package enum AeroDataBox: ReplyReader {
   private static func get(_ path: String, _ query: KeyValuePairs<String, String?>, in session: Session) throws {
     var request = try session.request(path, query)
     let account = session.account
-    if account.settings["gateway"].map({ $0 != "rapidapi" }) ?? (account.base.host + account.base.path).contains(/api\.market|aedbx/) {
+    if account.settings["gateway"].map({ $0 != "rapidapi" })
+      ?? (account.base.host + account.base.path).contains(/api\.market|aedbx/)
+    {
       request.credentials["x-api-market-key"] = account.key
     } else {
       request.credentials = ["X-RapidAPI-Key": account.key, "X-RapidAPI-Host": Secret("aerodatabox.p.rapidapi.com")]
@@ -57,7 +62,8 @@ package enum AeroDataBox: ReplyReader {
 
   static func read(_ document: Node, into intake: Intake) throws {
     guard document.isList || document.has("departures") || document.has("arrivals") else { throw unexpected(document) }
-    let boards: [(Side?, Node)] = document.isList ? [(nil, document)] : Side.allCases.map { ($0, document[$0.rawValue + "s"]) }
+    let boards: [(Side?, Node)] =
+      document.isList ? [(nil, document)] : Side.allCases.map { ($0, document[$0.rawValue + "s"]) }
     for (side, rows) in boards {
       if let side, intake.options.airport == nil, rows.items.contains(where: { $0[side.rawValue]["airport"].isNull }) {
         throw Failure("is a board that does not name its own airport; say which with --airport (airport in a feed)")
@@ -65,7 +71,8 @@ package enum AeroDataBox: ReplyReader {
       // A codeshare has no pointer to its operator, but leaves from and for the same place at the same time.
       func slot(_ row: Node) -> String {
         let (own, far) = ends(of: row, at: side ?? .departure)
-        return [own[path: "scheduledTime.utc"].text, far["airport"]["iata"].text ?? far["airport"]["name"].text].present(joinedBy: " ")
+        return [own[path: "scheduledTime.utc"].text, far["airport"]["iata"].text ?? far["airport"]["name"].text]
+          .present(joinedBy: " ")
       }
       let operators = Dictionary(grouping: rows.items.filter { $0["codeshareStatus"].text == "IsOperator" }, by: slot)
       try intake.records(rows) { row in
@@ -79,7 +86,9 @@ package enum AeroDataBox: ReplyReader {
   /// Where two flights share a time and a route, the aircraft or the gate tells them apart; otherwise it stays unfolded.
   private static func operatingNumber(of row: Node, among candidates: [Node], intake: Intake) -> FlightNumber? {
     let narrowed = ["", "aircraft.reg", "callSign", "departure.gate", "aircraft.model"].lazy.map { path in
-      let alike = candidates.filter { path.isEmpty || (row[path: path].text != nil && $0[path: path].text == row[path: path].text) }
+      let alike = candidates.filter {
+        path.isEmpty || (row[path: path].text != nil && $0[path: path].text == row[path: path].text)
+      }
       return intake.flightNumbers(alike.compactMap(\.["number"].text)).uniqued()
     }
     return narrowed.first { $0.count == 1 }?.first
@@ -97,12 +106,15 @@ package enum AeroDataBox: ReplyReader {
     event.flight = try intake.flightNumber(row["number"].text)
     let status = statuses[row["status"].text ?? ""] ?? .unknown
     if row["status"].text == "CanceledUncertain" { event.notes = "This flight may be cancelled; ask the airline." }
-    (event.status, event.aircraft, event.registration) = (status, row["aircraft"]["model"].text, row["aircraft"]["reg"].text)
+    (event.status, event.aircraft, event.registration) = (
+      status, row["aircraft"]["model"].text, row["aircraft"]["reg"].text
+    )
     for side in Side.allCases {
       let (own, far) = ends(of: row, at: boardSide ?? side)
       let end = boardSide ?? side == side ? own : far
       let place = end["airport"]
-      let named = intake.airport(codes: [place["iata"].text, place["icao"].text], name: place["name"].text, zone: place["timeZone"].text)
+      let named = intake.airport(
+        codes: [place["iata"].text, place["icao"].text], name: place["name"].text, zone: place["timeZone"].text)
       let airport = named ?? (side == boardSide ? intake.options.airport : nil)
       func time(_ name: String, old: String) throws -> Moment? {
         try intake.instant(end[name]["local"].text ?? end[name]["utc"].text ?? end[old + "Utc"].text, at: airport)
@@ -116,7 +128,11 @@ package enum AeroDataBox: ReplyReader {
       } else {
         event[side].estimated = revised
       }
-      if side == .arrival { event.baggage = end["baggageBelt"].text } else { event.setExtra("check_in", end["checkInDesk"].text) }
+      if side == .arrival {
+        event.baggage = end["baggageBelt"].text
+      } else {
+        event.setExtra("check_in", end["checkInDesk"].text)
+      }
     }
     return event
   }

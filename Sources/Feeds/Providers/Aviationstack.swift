@@ -6,12 +6,19 @@ import Support
 /// aviationstack's `/v1/flights`, which has no window: it lists about a day around now.
 enum Aviationstack: ReplyReader {
   static let facts = ProviderFacts(
-    baseURL: "https://api.aviationstack.com/v1", credit: ("Flight data from aviationstack", "https://aviationstack.com"),
-    credentials: [["api_key"]], charges: true, interval: 30.minutes, lookAhead: (12.hours, 24.hours), lookUpReach: 24.hours)
+    baseURL: "https://api.aviationstack.com/v1",
+    credit: ("Flight data from aviationstack", "https://aviationstack.com"),
+    credentials: [["api_key"]], charges: true, interval: 30.minutes, lookAhead: (12.hours, 24.hours),
+    lookUpReach: 24.hours)
 
-  private static let denials = ["invalid_access_key", "missing_access_key", "inactive_user", "function_access_restricted", "https_access_restricted"]
+  private static let denials = [
+    "invalid_access_key", "missing_access_key", "inactive_user", "function_access_restricted",
+    "https_access_restricted",
+  ]
 
-  static func recognises(_ document: Node) -> Bool { document.has("pagination") && document["pagination"].has("offset") && document.has("data") }
+  static func recognises(_ document: Node) -> Bool {
+    document.has("pagination") && document["pagination"].has("offset") && document.has("data")
+  }
 
   static func fetch(_ query: BoardQuery, in session: Session) throws {
     for side in query.sides { try get("\(side.rawValue.prefix(3))_\(query.codeKind)", query.airport.code, in: session) }
@@ -43,18 +50,21 @@ enum Aviationstack: ReplyReader {
     try intake.records(document["data"]) { row in
       let (flight, shared) = (row["flight"], row["flight"]["codeshared"])
       var event = Event()
-      event.flight = try intake.flightNumber(flight["iata"].text ?? flight["icao"].text ?? flight["number"].text, airline: row["airline"]["iata"].text)
+      event.flight = try intake.flightNumber(
+        flight["iata"].text ?? flight["icao"].text ?? flight["number"].text, airline: row["airline"]["iata"].text)
       if event.flight?.airline == nil { event.carrier = row["airline"]["iata"].text }
       event.status = row["flight_status"].text.map { (try? Status(word: $0)) ?? .unknown }
       (event.aircraft, event.registration) = (row["aircraft"]["iata"].text, row["aircraft"]["registration"].text)
       event.baggage = row["arrival"]["baggage"].text
       for side in Side.allCases { event[side] = try movement(row[side.rawValue], intake: intake) }
-      try add(event, operatedAs: intake.flightNumber(shared["flight_iata"].text ?? shared["flight_icao"].text), to: intake)
+      try add(
+        event, operatedAs: intake.flightNumber(shared["flight_iata"].text ?? shared["flight_icao"].text), to: intake)
     }
   }
 
   private static func movement(_ end: Node, intake: Intake) throws -> Movement {
-    let airport = intake.airport(codes: [end["iata"].text, end["icao"].text], name: end["airport"].text, zone: end["timezone"].text)
+    let airport = intake.airport(
+      codes: [end["iata"].text, end["icao"].text], name: end["airport"].text, zone: end["timezone"].text)
     // Every time is local, though labelled +00:00.
     func time(_ name: String) throws -> Moment? {
       guard let wall = try intake.written(end[name].text)?.wallTime else { return nil }
@@ -63,7 +73,9 @@ enum Aviationstack: ReplyReader {
     }
     var movement = Movement(airport: airport)
     (movement.terminal, movement.gate) = (end["terminal"].text, end["gate"].text)
-    (movement.scheduled, movement.estimated, movement.actual) = (try time("scheduled"), try time("estimated"), try time("actual"))
+    (movement.scheduled, movement.estimated, movement.actual) = (
+      try time("scheduled"), try time("estimated"), try time("actual")
+    )
     // The estimate often only repeats the schedule while `delay` has the news.
     if movement.estimated ?? movement.scheduled == movement.scheduled {
       let delay = end["delay"].integer.flatMap { (1..<100_000).contains($0) && movement.actual == nil ? $0 : nil }

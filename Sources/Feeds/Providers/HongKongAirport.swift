@@ -11,7 +11,8 @@ enum HongKongAirport: ReplyReader {
     interval: 5.minutes, shortestInterval: 30, lookAhead: (24.hours, 13.days), longestLookBack: 90.days)
 
   static func recognises(_ document: Node) -> Bool {
-    document.has("problemNo") || (document.isList && document.items.first.map { $0.has("list") && $0.has("cargo") } == true)
+    document.has("problemNo")
+      || (document.isList && document.items.first.map { $0.has("list") && $0.has("cargo") } == true)
   }
 
   static func requestCount(for query: BoardQuery) -> Int { days(in: query).count * query.sides.count }
@@ -31,7 +32,10 @@ enum HongKongAirport: ReplyReader {
     guard document.isList, document.items.allSatisfy({ $0.has("list") }) else { throw unexpected(document) }
     for block in document.items {
       try intake.records(block["list"]) { row in
-        try add(event(from: row, side: block["arrival"].isTrue ? .arrival : .departure, date: block["date"].text, intake: intake), to: intake)
+        try add(
+          event(
+            from: row, side: block["arrival"].isTrue ? .arrival : .departure, date: block["date"].text, intake: intake),
+          to: intake)
       }
     }
   }
@@ -43,7 +47,9 @@ enum HongKongAirport: ReplyReader {
   private static func event(from row: Node, side: Side, date: String?, intake: Intake) throws -> Event {
     var event = Event()
     let numbers = row["flight"].items.compactMap(\.["no"].text)
-    (event.flight, event.codeshares) = (try intake.flightNumber(numbers.first), intake.flightNumbers(Array(numbers.dropFirst())))
+    (event.flight, event.codeshares) = (
+      try intake.flightNumber(numbers.first), intake.flightNumbers(Array(numbers.dropFirst()))
+    )
     let home = intake.airports.named("HKG")
     let stops = row[side == .arrival ? "origin" : "destination"].items.compactMap(\.text)
     event.setRoute(side, at: home, others: stops.map(intake.airports.named))
@@ -53,14 +59,18 @@ enum HongKongAirport: ReplyReader {
       return Moment(try time.orThrow(Failure("the flight has no date and time")), in: try intake.zone(at: home))
     }
     event[side].scheduled = try moment(row["time"].text, on: date)
-    (event[side].terminal, event[side].gate) = (row["terminal"].text.map { String($0.trimmingPrefix("T")) }, row["gate"].text)
+    (event[side].terminal, event[side].gate) = (
+      row["terminal"].text.map { String($0.trimmingPrefix("T")) }, row["gate"].text
+    )
     event.baggage = row["baggage"].text
     event.setExtra("check_in", row["aisle"].text)
     event.setExtra("hall", row["hall"].text)
 
     // Such as "Est at 13:15 (16/08/2026)", where the date is given only if it is not the block's.
     let words = row["status"].text?.lowercased().items(separatedBy: " ()") ?? []
-    let revised = try words.first { $0.contains(":") }.map { try moment($0, on: words.first { $0.contains("/") } ?? date) }
+    let revised = try words.first { $0.contains(":") }.map {
+      try moment($0, on: words.first { $0.contains("/") } ?? date)
+    }
     switch words.first {
     case nil: break
     case "est": event[side].estimated = revised

@@ -105,7 +105,9 @@ extension ReplyReader {
   }
 
   static func unexpected(_ document: Node) -> Failure {
-    Failure(document.complaint.map { "the provider answers with an error: \($0)" } ?? "the reply is not in this provider's format")
+    Failure(
+      document.complaint.map { "the provider answers with an error: \($0)" }
+        ?? "the reply is not in this provider's format")
   }
 }
 
@@ -113,5 +115,7 @@ extension ReplyReader {
 package struct Denial: Error, CustomStringConvertible {
   package let description: String
 
-  init(_ reason: String) { description = "the provider refuses access (\(reason)); check the key and its plan, then reload" }
+  init(_ reason: String) {
+    description = "the provider refuses access (\(reason)); check the key and its plan, then reload"
+  }
 }

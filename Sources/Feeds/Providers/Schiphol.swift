@@ -7,18 +7,23 @@ import Support
 /// Schiphol's Public Flight API version 4, through its OAuth gateway or with the older keys.
 enum Schiphol: ReplyReader {
   static let facts = ProviderFacts(
-    baseURL: "https://api.schiphol.nl/public/public-flights/v4", credit: ("Flight data from Schiphol", "https://www.schiphol.nl"),
+    baseURL: "https://api.schiphol.nl/public/public-flights/v4",
+    credit: ("Flight data from Schiphol", "https://www.schiphol.nl"),
     credentials: [["client_id", "client_secret"], ["app_id", "app_key"]], settings: ["token_url"], home: "AMS",
     interval: 10.minutes, lookAhead: (6.hours, 30.days), longestLookBack: 3.days, lookUpReach: 60.days)
 
   private static let olderURL = "https://api.schiphol.nl/public-flights"
   private static let tokenURL = "https://api.auth.schiphol.nl/oauth/token"
   private static let states: [String: Status] = [
-    "DEL": .delayed, "TOM": .delayed, "BRD": .boarding, "GCL": .boarding, "GTD": .boarding, "DEP": .departed, "AIR": .departed,
-    "EXP": .departed, "FIR": .departed, "LND": .landed, "FIB": .landed, "ARR": .landed, "DIV": .diverted, "CNX": .cancelled,
+    "DEL": .delayed, "TOM": .delayed, "BRD": .boarding, "GCL": .boarding, "GTD": .boarding, "DEP": .departed,
+    "AIR": .departed,
+    "EXP": .departed, "FIR": .departed, "LND": .landed, "FIB": .landed, "ARR": .landed, "DIV": .diverted,
+    "CNX": .cancelled,
   ]
 
-  static func recognises(_ document: Node) -> Bool { (document["flights"].items.first ?? document).has("flightDirection") }
+  static func recognises(_ document: Node) -> Bool {
+    (document["flights"].items.first ?? document).has("flightDirection")
+  }
 
   static func requestCount(for query: BoardQuery) -> Int { query.windows(ofAtMost: 3.days).count }
 
@@ -27,7 +32,8 @@ enum Schiphol: ReplyReader {
     for window in query.windows(ofAtMost: 3.days) {
       try get(
         [
-          "flightDirection": query.directionLetter, "fromDateTime": local(window.lowerBound), "toDateTime": local(window.upperBound),
+          "flightDirection": query.directionLetter, "fromDateTime": local(window.lowerBound),
+          "toDateTime": local(window.upperBound),
           "searchDateTimeField": "scheduleDateTime", "sort": "+scheduleTime",
         ], in: session)
     }
@@ -35,7 +41,9 @@ enum Schiphol: ReplyReader {
 
   static func lookUp(_ query: FlightQuery, in session: Session) throws {
     // Names are padded unevenly, and whether the filter minds is not known.
-    let padded = (query.flight.airline ?? "") + String(repeating: "0", count: max(0, 4 - query.flight.number.count)) + query.flight.number
+    let padded =
+      (query.flight.airline ?? "") + String(repeating: "0", count: max(0, 4 - query.flight.number.count))
+      + query.flight.number
     let home = session.intake.airports.named("AMS").zone
     // The date is Amsterdam's, so a flight that leaves elsewhere may be listed on the day after.
     let days = query.time.zone == home ? [query.time.day] : [query.time.day, query.time.day + 1]
@@ -59,7 +67,8 @@ enum Schiphol: ReplyReader {
       guard let document = try session.document(in: response) else { return false }
       try read(document, into: session.intake)
       let count = document["flights"].items.count
-      return count > 0 && (response.headers["link"].map { $0.contains("rel=\"next\"") || $0.contains("rel=next") } ?? (count == 20))
+      return count > 0
+        && (response.headers["link"].map { $0.contains("rel=\"next\"") || $0.contains("rel=next") } ?? (count == 20))
     }
   }
 
@@ -81,7 +90,8 @@ enum Schiphol: ReplyReader {
   private static func newToken(in session: Session) throws -> Secret {
     let account = session.account
     // With another gateway the secret goes to that host alone, unless token_url says otherwise.
-    let address = try Address(account.settings["token_url"] ?? (account.isUsualBase ? tokenURL : "\(account.base)/oauth/token"))
+    let address = try Address(
+      account.settings["token_url"] ?? (account.isUsualBase ? tokenURL : "\(account.base)/oauth/token"))
     var request = Request("POST", address)
     request.headers["Content-Type"] = "application/x-www-form-urlencoded"
     request.body = Bytes(
@@ -90,7 +100,8 @@ enum Schiphol: ReplyReader {
         "client_secret": account.secrets["client_secret"]?.revealed, "audience": "https://api.schiphol.nl/public",
       ]).utf8)
     let reply = try session.document(in: session.response(to: request, isCounted: false)) ?? .null
-    let token = Secret(try reply["access_token"].text.orThrow(Failure("\(address) gives no access token; check token_url")))
+    let token = Secret(
+      try reply["access_token"].text.orThrow(Failure("\(address) gives no access token; check token_url")))
     session.token = (token, session.now + (reply["expires_in"].integer ?? 1800) * 4 / 5)
     return token
   }
@@ -105,13 +116,18 @@ enum Schiphol: ReplyReader {
   private static func event(from row: Node, intake: Intake) throws -> Event {
     var event = Event()
     event.flight = try intake.flightNumber(row["flightName"].text)
-    let side = try ["A": Side.arrival, "D": .departure][row["flightDirection"].text ?? ""].orThrow(Failure("flightDirection is neither A nor D"))
+    let side = try ["A": Side.arrival, "D": .departure][row["flightDirection"].text ?? ""].orThrow(
+      Failure("flightDirection is neither A nor D"))
     func texts(_ path: String) -> [String] { row[path: path].items.compactMap(\.text) }
     let home = intake.airports.named("AMS")
     event.setRoute(side, at: home, others: texts("route.destinations").map(intake.airports.named))
-    let (estimated, actual) = side == .arrival ? ("estimatedLandingTime", "actualLandingTime") : ("publicEstimatedOffBlockTime", "actualOffBlockTime")
+    let (estimated, actual) =
+      side == .arrival
+      ? ("estimatedLandingTime", "actualLandingTime") : ("publicEstimatedOffBlockTime", "actualOffBlockTime")
     event[side].scheduled = try intake.instant(row["scheduleDateTime"].text, at: home)
-    (event[side].estimated, event[side].actual) = (try intake.instant(row[estimated].text, at: home), try intake.instant(row[actual].text, at: home))
+    (event[side].estimated, event[side].actual) = (
+      try intake.instant(row[estimated].text, at: home), try intake.instant(row[actual].text, at: home)
+    )
     (event[side].terminal, event[side].gate) = (row["terminal"].text, row["gate"].text)
     event.codeshares = intake.flightNumbers(texts("codeshares.codeshares")).filter { $0 != event.flight }
     event.baggage = texts("baggageClaim.belts").joined(separator: ", ").nonEmpty

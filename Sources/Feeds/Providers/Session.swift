@@ -19,7 +19,7 @@ package struct Account: Sendable {
 }
 
 /// What lets a server answer 304 Not Modified.
-package struct Validators: Hashable, Sendable {
+package struct Validators: Hashable, Sendable, Codable {
   package var entityTag: String?
   package var lastModified: String?
 
@@ -27,7 +27,9 @@ package struct Validators: Hashable, Sendable {
     (self.entityTag, self.lastModified) = (entityTag, lastModified)
   }
 
-  package init(_ response: Response) { self.init(entityTag: response.headers["etag"], lastModified: response.headers["last-modified"]) }
+  package init(_ response: Response) {
+    self.init(entityTag: response.headers["etag"], lastModified: response.headers["last-modified"])
+  }
 
   package func apply(to request: inout Request) {
     (request.headers["If-None-Match"], request.headers["If-Modified-Since"]) = (entityTag, lastModified)
@@ -90,7 +92,8 @@ package final class Session {
   func document(in response: Response) throws -> Node? {
     let document = try? JSON.parse(response.body[...], name: intake.name).first
     try check(response, document: document ?? .null)
-    return response.status == 204 ? nil : try document.orThrow(Failure("the reply from \(response.address) is not whole, valid JSON"))
+    return response.status == 204
+      ? nil : try document.orThrow(Failure("the reply from \(response.address) is not whole, valid JSON"))
   }
 
   func document(_ request: Request) throws -> Node? {

@@ -58,7 +58,9 @@ extension Intake {
     let airline = draft[.airline].flatMap(airlines.code(for:))
     event.flight = try flightNumber(draft[.flight], airline: airline)
     if event.flight?.airline == nil, let carrier = airline ?? draft[.airline] { event.carrier = carrier }
-    for case (.path(let path), let text) in draft.values { try set(path, to: text, items: draft.lists[path], in: &event) }
+    for case (.path(let path), let text) in draft.values {
+      try set(path, to: text, items: draft.lists[path], in: &event)
+    }
     try DraftTimes(draft, intake: self).set(in: &event)
     for side in Side.allCases {
       guard let airport = event[side].airport, airport.zone == nil else { continue }
@@ -90,7 +92,8 @@ extension Intake {
 
   /// With no end, a pattern covers a week back and four weeks ahead, unless a calendar asks for more.
   private func days(of pattern: String, in draft: Draft) throws -> [Day] {
-    let times = [draft[.start], draft[.end], draft[.endDate]]
+    let times =
+      [draft[.start], draft[.end], draft[.endDate]]
       + Side.allCases.flatMap { side in [.best, .scheduled, .estimated, .actual].map { draft[side, $0] } }
     guard try times.allSatisfy({ try written($0)?.day == nil }) else {
       throw Failure("a row that repeats takes times of day alone; put its first day in a date column")
@@ -103,18 +106,22 @@ extension Intake {
     batch.dependsOnDate = batch.dependsOnDate || first == nil || last == nil
     if let first, let last, last < first { throw Failure("until \(last) is before the date \(first); swap them") }
     guard start.distance(to: end) <= min(Limits.occurrences, Limits.expansion - batch.events.count) else {
-      throw Failure("the row repeats past the limit of \(Limits.occurrences) days, or \(Limits.expansion) in all; end it sooner")
+      throw Failure(
+        "the row repeats past the limit of \(Limits.occurrences) days, or \(Limits.expansion) in all; end it sooner")
     }
     return stride(from: start, through: end, by: 1).filter { weekdays.contains($0.weekday) }
   }
 
   /// Reads `daily`, `weekly`, `weekdays`, `weekends`, `Mon Wed`, `Mon-Fri` or a timetable's `135`.
   private static func weekdays(in pattern: String, first: Day?) throws -> Set<Int> {
-    let invalid = Failure("\(pattern.quoted) is not a way to repeat; write daily, weekly with a date, or days like Mon Wed Fri")
+    let invalid = Failure(
+      "\(pattern.quoted) is not a way to repeat; write daily, weekly with a date, or days like Mon Wed Fri")
     func weekday(_ word: String) throws -> Int {
       try 1 + Day.weekdayNames.firstIndex { word.count >= 2 && $0.lowercased().hasPrefix(word) }.orThrow(invalid)
     }
-    let named = ["daily": Array(1...7), "weekdays": Array(1...5), "weekends": [6, 7], "weekly": first.map { [$0.weekday] }]
+    let named = [
+      "daily": Array(1...7), "weekdays": Array(1...5), "weekends": [6, 7], "weekly": first.map { [$0.weekday] },
+    ]
     let days = try pattern.lowercased().items(separatedBy: " ,;/.").flatMap { word -> [Int] in
       if let known = named[word] { return try known.orThrow(invalid) }
       if word.allSatisfy("1234567".contains) { return word.compactMap(\.wholeNumberValue) }

@@ -14,13 +14,17 @@ struct DraftTimes {
   init(_ draft: Draft, intake: Intake) throws {
     (self.draft, self.intake) = (draft, intake)
     (date, endDate) = (try intake.written(draft[.date]), try intake.written(draft[.endDate])?.day)
-    if let text = draft[.date], date?.day == nil { throw Failure("\(text.quoted) is not a date; write one like 2027-01-14") }
+    if let text = draft[.date], date?.day == nil {
+      throw Failure("\(text.quoted) is not a date; write one like 2027-01-14")
+    }
     duration = try draft[.duration].map(Self.duration).flatMap { $0 > 0 ? $0 : nil }
     zone = try draft[.zone].map(Zone.init(parsing:)) ?? draft.zone
   }
 
   func set(in event: inout Event) throws {
-    let hasMovements = Side.allCases.contains { side in [.best, .scheduled, .estimated, .actual].contains { draft[side, $0] != nil } }
+    let hasMovements = Side.allCases.contains { side in
+      [.best, .scheduled, .estimated, .actual].contains { draft[side, $0] != nil }
+    }
     if event.isFlight || hasMovements {
       try setMovements(in: &event, usingStartAndEnd: !hasMovements)
     } else {
@@ -41,15 +45,19 @@ struct DraftTimes {
       let (estimated, actual) = (draft[side, .estimated], draft[side, .actual])
       // Output repeats the best-known time under `departure`, where it must not become a scheduled one.
       let plain = usingStartAndEnd ? draft[side == .departure ? .start : .end] : draft[side, .best]
-      let scheduled = try intake.written(draft[side, .scheduled] ?? (plain == estimated || plain == actual ? nil : plain))
+      let scheduled = try intake.written(
+        draft[side, .scheduled] ?? (plain == estimated || plain == actual ? nil : plain))
       func place(_ time: WrittenTime?) throws -> Moment? {
-        try side == .departure ? start(time, at: airport) : end(time, at: airport, after: earlier.planned, from: earlier.airport)
+        try side == .departure
+          ? start(time, at: airport) : end(time, at: airport, after: earlier.planned, from: earlier.airport)
       }
       let planned = scheduled != nil || estimated ?? actual == nil ? try place(scheduled) : nil
       func revised(_ text: String?) throws -> Moment? {
         try intake.written(text).flatMap { try near(planned, $0, at: airport) ?? place($0) }
       }
-      (event[side].scheduled, event[side].estimated, event[side].actual) = (planned, try revised(estimated), try revised(actual))
+      (event[side].scheduled, event[side].estimated, event[side].actual) = (
+        planned, try revised(estimated), try revised(actual)
+      )
       if let planned = planned?.timed, estimated ?? actual == nil, let delay = draft[side, .delay] {
         event[side].estimated = try planned + Self.duration(delay)
       }
@@ -69,7 +77,9 @@ struct DraftTimes {
     return try moment(time, on: time.day ?? requiredDay() + (time.dayShift ?? 0), at: airport)
   }
 
-  private func end(_ time: WrittenTime?, at airport: Airport?, after start: Moment?, from origin: Airport?) throws -> Moment? {
+  private func end(_ time: WrittenTime?, at airport: Airport?, after start: Moment?, from origin: Airport?) throws
+    -> Moment?
+  {
     guard let time = time ?? endDate.map({ WrittenTime(day: $0) }) else {
       guard let start = start?.timed, let duration else { return nil }
       return (start + duration).in(airport?.zone ?? start.zone)
@@ -90,14 +100,22 @@ struct DraftTimes {
   }
 
   /// A revised time of day is at most four hours before the scheduled one, and otherwise after it.
-  private func near(_ planned: Moment?, _ time: WrittenTime, at airport: Airport?, earliest: Seconds = -4.hours) throws -> Moment? {
-    guard let planned = planned?.timed, time.day == nil, time.dayShift == nil, let clock = time.clock else { return nil }
+  private func near(_ planned: Moment?, _ time: WrittenTime, at airport: Airport?, earliest: Seconds = -4.hours) throws
+    -> Moment?
+  {
+    guard let planned = planned?.timed, time.day == nil, time.dayShift == nil, let clock = time.clock else {
+      return nil
+    }
     let zone = try time.zone ?? self.clock(at: airport, else: planned)
     return intake.first(clock, in: zone, after: planned.instant + earliest - 1).in(airport?.zone ?? zone)
   }
 
-  private func moment(_ time: WrittenTime, on day: Day, at airport: Airport?, else other: Moment? = nil) throws -> Moment {
-    guard let clock = time.clock else { return Moment(day: day, in: airport?.zone ?? zone ?? intake.options.zone ?? .utc) }
+  private func moment(_ time: WrittenTime, on day: Day, at airport: Airport?, else other: Moment? = nil) throws
+    -> Moment
+  {
+    guard let clock = time.clock else {
+      return Moment(day: day, in: airport?.zone ?? zone ?? intake.options.zone ?? .utc)
+    }
     guard let own = time.zone else { return intake.moment(day.at(clock), in: try self.clock(at: airport, else: other)) }
     let moment = intake.moment(day.at(clock), in: own)
     return moment.in(airport?.zone ?? (airport == nil ? zone : nil) ?? own)

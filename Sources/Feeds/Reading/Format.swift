@@ -45,6 +45,9 @@ package enum Format: String, CaseIterable, Sendable {
     }
   }
 
+  /// The site of each provider's credit.
+  package static let creditLinks = Dictionary(uniqueKeysWithValues: allCases.compactMap { $0.provider?.facts.credit })
+
   /// In the order in which they are recognised; the own CSV would accept most of the others' headers.
   static let tables: [(format: Format, layout: any TableLayout.Type)] = [
     (.flighty, Flighty.self), (.myflightradar24, MyFlightradar24.self), (.openflights, OpenFlights.self),

@@ -31,7 +31,10 @@ struct Input {
   let intake: Intake
 
   private static let containers: [(start: Bytes, advice: String)] = [
-    ([0x50, 0x4B, 3, 4], "a zip archive, or a spreadsheet such as .xlsx or .ods; unzip it, or save the sheet as CSV (UTF-8)"),
+    (
+      [0x50, 0x4B, 3, 4],
+      "a zip archive, or a spreadsheet such as .xlsx or .ods; unzip it, or save the sheet as CSV (UTF-8)"
+    ),
     ([0xD0, 0xCF, 0x11, 0xE0], "an Excel .xls spreadsheet; save the sheet as CSV (UTF-8)"),
     ([0x1F, 0x8B], "compressed with gzip; unpack it first, or pipe it through zcat"),
     (Bytes("%PDF-".utf8), "a PDF; export the flights as CSV or iCalendar instead"),
@@ -98,7 +101,9 @@ struct Input {
   /// Reading by line lets one broken line cost only itself.
   private var holdsOneObjectOnEachLine: Bool {
     let lines = text.prefix(Limits.recordBytes).split(maxSplits: 3, whereSeparator: \.isLineEnd).prefix(3)
-    guard intake.options.mapping == nil, lines.allSatisfy({ $0.first { !$0.isSpace } ?? 123 == "{" }) else { return false }
+    guard intake.options.mapping == nil, lines.allSatisfy({ $0.first { !$0.isSpace } ?? 123 == "{" }) else {
+      return false
+    }
     return lines.contains { (try? JSON.parse($0, name: "").first).map(OwnObjects.recognises) == true }
   }
 
@@ -111,7 +116,11 @@ struct Input {
       number += 1
       try intake.record(line: number) {
         for object in try JSON.parse(line, name: intake.name) {
-          if let mapping = intake.options.mapping { try intake.add(mapping.draft(from: object)) } else { try objects.read(object) }
+          if let mapping = intake.options.mapping {
+            try intake.add(mapping.draft(from: object))
+          } else {
+            try objects.read(object)
+          }
         }
       }
       if number & 0xFFF == 0 { intake.progress(1 - Double(rest.count) / Double(text.count)) }

@@ -24,7 +24,8 @@ extension Intake {
   func zone(at airport: Airport?, else fallback: Zone? = nil) throws -> Zone {
     if let airport { return try airport.zone.orThrow(Failure.unknownAirport(airport.code)) }
     return try (fallback ?? options.zone).orThrow(
-      Failure("a time has no offset and no airport; add one, or name the zone with --input-zone (input_zone in a feed)"))
+      Failure("a time has no offset and no airport; add one, or name the zone with --input-zone (input_zone in a feed)")
+    )
   }
 
   /// The first time that clocks show `time`, with a warning if they show it twice or never.
@@ -33,8 +34,12 @@ extension Intake {
     let moment = Moment(resolution.first, in: zone)
     switch resolution {
     case .unique: break
-    case .repeated: warn("\(time.day) \(time.clock) is repeated in \(zone) as clocks go back; the first is used, unless you add an offset")
-    case .skipped: warn("\(time.day) \(time.clock) is skipped in \(zone) as clocks go forward; \(moment.wallTime.clock) is used")
+    case .repeated:
+      warn(
+        "\(time.day) \(time.clock) is repeated in \(zone) as clocks go back; the first is used, unless you add an offset"
+      )
+    case .skipped:
+      warn("\(time.day) \(time.clock) is skipped in \(zone) as clocks go forward; \(moment.wallTime.clock) is used")
     }
     return moment
   }

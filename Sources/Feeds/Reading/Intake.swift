@@ -40,7 +40,8 @@ final class Intake {
     }
     guard batch.rejections.count <= Limits.rejections else {
       let first = batch.rejections[0].failure
-      throw Failure("more than the limit of \(Limits.rejections) records cannot be read; the first is \(first)", at: name)
+      throw Failure(
+        "more than the limit of \(Limits.rejections) records cannot be read; the first is \(first)", at: name)
     }
   }
 
@@ -74,7 +75,9 @@ final class Intake {
   func finish() -> Batch {
     foldCodeshareRows()
     batch.merged += batch.events.identify()
-    if let short = evidence.shortYear { warn("\(short.quoted) has a two-digit year, taken to lie in 1970 to 2069", line: 0) }
+    if let short = evidence.shortYear {
+      warn("\(short.quoted) has a two-digit year, taken to lie in 1970 to 2069", line: 0)
+    }
     defer { batch = Batch() }
     return batch
   }
@@ -108,7 +111,8 @@ final class Intake {
       let distances = positions[identity, default: []].compactMap { index in
         row.distance(toFlight: batch.events[index]).map { (index: index, distance: $0) }
       }
-      guard let index = distances.filter({ $0.distance <= 3.hours }).min(by: { $0.distance < $1.distance })?.index else {
+      guard let index = distances.filter({ $0.distance <= 3.hours }).min(by: { $0.distance < $1.distance })?.index
+      else {
         positions[identity, default: []].append(batch.events.count)
         add(row)
         continue

@@ -43,6 +43,8 @@ package struct ReadOptions: Sendable {
 
 extension Failure {
   static func unknownAirport(_ name: String) -> Failure {
-    Failure("unknown airport \(name.quoted); use its IATA or ICAO code, or add it with --airports (airports in the configuration)")
+    Failure(
+      "unknown airport \(name.quoted); use its IATA or ICAO code, or add it with --airports (airports in the configuration)"
+    )
   }
 }

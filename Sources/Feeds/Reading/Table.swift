@@ -20,7 +20,8 @@ struct Header: Sendable {
   func require(_ columns: KeyValuePairs<String, Int?>) throws {
     let missing = columns.filter { $0.value == nil }.map(\.key)
     guard !missing.isEmpty else { return }
-    throw Failure("the header is missing what an event needs: \(missing.joined(separator: ", ")); export it again with that")
+    throw Failure(
+      "the header is missing what an event needs: \(missing.joined(separator: ", ")); export it again with that")
   }
 }
 
@@ -54,7 +55,8 @@ struct Table {
       let reader = CSVReader(bytes.prefix(256 << 10), delimiter: delimiter)
       return (0..<40).compactMap { _ in
         reader.advance() && reader.row.count <= 2000
-          ? Table(header: Header(reader.row.cells), headerLine: reader.row.line, delimiter: delimiter, bytes: bytes) : nil
+          ? Table(header: Header(reader.row.cells), headerLine: reader.row.line, delimiter: delimiter, bytes: bytes)
+          : nil
       }
     }
     return all.sorted { ($1.width, $0.headerLine) < ($0.width, $1.headerLine) }
@@ -64,14 +66,18 @@ struct Table {
   static func find(
     among candidates: [Table], layouts: [any TableLayout.Type], intake: Intake
   ) -> (table: Table, layout: any TableLayout.Type)? {
-    let named = candidates.lazy.compactMap { table in layouts.first { $0.recognises(table.header) }.map { (table, $0) } }.first
+    let named = candidates.lazy.compactMap { table in layouts.first { $0.recognises(table.header) }.map { (table, $0) }
+    }.first
     // A file may have no header, or have it below its rows.
     for table in candidates.sorted(by: { $0.headerLine < $1.headerLine })
     where table.headerLine < named?.0.headerLine ?? .max {
       for layout in named.map({ [$0.1] }) ?? layouts {
         guard let header = layout.impliedHeader(by: table.header.names, intake: intake) else { continue }
         let above = table.headerLine - 1
-        return (Table(header: named?.0.header ?? header, headerLine: above, delimiter: table.delimiter, bytes: table.bytes), layout)
+        return (
+          Table(header: named?.0.header ?? header, headerLine: above, delimiter: table.delimiter, bytes: table.bytes),
+          layout
+        )
       }
     }
     return named
@@ -99,8 +105,11 @@ struct Table {
       } else if !repeatsHeader(row) {
         try intake.record(line: row.line) {
           if let fault = row.fault { throw Failure(fault) }
-          guard allowsExtraCells || (min(header.names.count, row.count)..<row.count).allSatisfy({ row[$0] == nil }) else {
-            throw Failure("the row has \(row.count) cells and the header \(header.names.count); put text that holds the separator in \"quotes\"")
+          guard allowsExtraCells || (min(header.names.count, row.count)..<row.count).allSatisfy({ row[$0] == nil })
+          else {
+            throw Failure(
+              "the row has \(row.count) cells and the header \(header.names.count); put text that holds the separator in \"quotes\""
+            )
           }
           try body(row)
         }

@@ -14,9 +14,11 @@ extension Tables {
     }
     if let path = try section["airlines"]?.path {
       try Self.forEachRow(in: path, needs: "an iata or icao column") { cell in
-        let code = try (cell(["iata", "code"]) ?? cell(["icao"])).orThrow(Failure("the airline has no code")).uppercased()
+        let code = try (cell(["iata", "code"]) ?? cell(["icao"])).orThrow(Failure("the airline has no code"))
+          .uppercased()
         let known = airlines[code]
-        airlines.add(.init(iata: code, icao: cell(["icao"])?.uppercased() ?? known?.icao, name: cell(["name"]) ?? known?.name))
+        airlines.add(
+          .init(iata: code, icao: cell(["icao"])?.uppercased() ?? known?.icao, name: cell(["name"]) ?? known?.name))
       }
     }
   }
@@ -30,7 +32,9 @@ extension Tables {
     let zone = try cell(["tz", "zone", "timezone"]).map(Zone.init(parsing:)) ?? known?.zone
     var position = known?.position
     if let north = cell(["lat", "latitude"]), let east = cell(["lon", "lng", "longitude"]) {
-      position = try Airport.Position(latitude: north.replacing(",", with: "."), longitude: east.replacing(",", with: ".")).orThrow(
+      position = try Airport.Position(
+        latitude: north.replacing(",", with: "."), longitude: east.replacing(",", with: ".")
+      ).orThrow(
         Failure("\(north.quoted), \(east.quoted) is not a position in decimal degrees"))
     }
     let facts = Airport.Facts(
@@ -39,12 +43,15 @@ extension Tables {
     airports.add(Airport(facts), as: codes + [code] + (known == nil ? [facts.name].compactMap(\.self) : []))
   }
 
-  private static func forEachRow(in path: String, needs: String, _ body: (([String]) -> String?) throws -> Void) throws {
+  private static func forEachRow(in path: String, needs: String, _ body: (([String]) -> String?) throws -> Void) throws
+  {
     let text = try Input.text(of: File(path).readAll(limit: Limits.replyBytes), name: path, options: ReadOptions())
     let table = try Table.candidates(in: text).first { $0.header["iata", "icao", "code"] != nil }.orThrow(
       Failure("needs a header with \(needs)", at: path))
     let intake = Intake(name: path, options: ReadOptions(), now: 0)
-    try table.forEachRow(into: intake) { row in try body { names in names.lazy.compactMap { row[table.header[$0]] }.first } }
+    try table.forEachRow(into: intake) { row in
+      try body { names in names.lazy.compactMap { row[table.header[$0]] }.first }
+    }
     if let first = intake.batch.rejections.first { throw first.failure }
   }
 }

@@ -1,0 +1,55 @@
+PREFIX ?= /usr/local
+DESTDIR ?=
+
+BINARY := .build/release/flightcal
+PYTHON := .build/venv/bin/python
+STRICT := -Xswiftc -warnings-as-errors
+SWIFT_FILES := Package.swift Sources Tests
+SHELL_FILES := .ci/run $(wildcard scripts/*.sh packaging/p*)
+
+.PHONY: build run test unit-test lint asan fuzz bench install deb build-tools test-tools
+
+# The standard library is linked in, so that the binary needs no Swift toolchain.
+build: build-tools
+	swift build -c release --static-swift-stdlib $(STRICT) --product flightcal
+
+run: build
+	$(BINARY) run --config config/flightcal.yaml
+
+test: unit-test build test-tools
+	$(PYTHON) -m pytest
+
+unit-test: build-tools
+	swift test --disable-xctest $(STRICT)
+
+lint: test-tools
+	swift format lint --strict --recursive --parallel $(SWIFT_FILES)
+	$(PYTHON) -m ruff check
+	$(PYTHON) -m ruff format --check
+	$(PYTHON) -m mypy
+	shellcheck $(SHELL_FILES)
+
+# XCTest's runner leaks, and no test here uses it.
+asan: build-tools
+	swift test --disable-xctest --sanitize=address --scratch-path .build/asan
+
+FUZZ_SECONDS ?= 600
+fuzz: build-tools
+	FUZZ_SECONDS=$(FUZZ_SECONDS) swift test --disable-xctest --sanitize=address --scratch-path .build/asan --filter Fuzz
+
+bench: build test-tools
+	scripts/set-up.sh bench
+	$(PYTHON) bench/run.py $(ONLY)
+
+install: build
+	scripts/install.sh "$(PREFIX)" "$(DESTDIR)"
+
+deb: build
+	scripts/set-up.sh package
+	scripts/make-deb.sh
+
+build-tools:
+	@scripts/set-up.sh build
+
+test-tools:
+	@scripts/set-up.sh test

@@ -1,0 +1,23 @@
+import Dispatch
+import Synchronization
+
+/// How other threads hand results to the one that runs cycles.
+final class Mailbox<Message: Sendable>: Sendable {
+  private let messages = Mutex<[Message]>([])
+  private let arrivals = DispatchSemaphore(value: 0)
+
+  func post(_ message: Message) {
+    messages.withLock { $0.append(message) }
+    arrivals.signal()
+  }
+
+  /// All that has come, after waiting at most `patience` for the first.
+  func collect(within patience: DispatchTimeInterval) -> [Message] {
+    _ = arrivals.wait(timeout: .now() + patience)
+    while arrivals.wait(timeout: .now()) == .success {}
+    return messages.withLock { messages in
+      defer { messages = [] }
+      return messages
+    }
+  }
+}

@@ -1,0 +1,79 @@
+import Calendars
+import Clocks
+import Documents
+import Events
+import Store
+import Support
+
+/// A message that waits in the state to be posted.
+struct Alert: Sendable, Codable {
+  let text: String
+  let json: String
+  let created: Instant
+}
+
+/// Turns the changes in a calendar into alerts.
+struct Newsroom {
+  /// A placeholder that is filled in this soon after it appeared is still being seen for the first time.
+  private static let firstSight = 2.minutes
+
+  private let calendar: PublishedCalendar
+  private var baselines: [String: News.Baseline]
+  private var newcomers: [Identity: Instant] = [:]
+
+  /// Nil for a calendar that notifies nobody.
+  init?(for calendar: PublishedCalendar, store: Store) throws {
+    self.calendar = calendar
+    baselines = Dictionary(uniqueKeysWithValues: try store.records(News.Baseline.self, on: .baseline, of: calendar.id))
+    if calendar.webhook == nil { return nil }
+  }
+
+  /// `all` holds the feeds' events before the calendar's filters.
+  mutating func alerts(about difference: Ledger.Difference, among all: [Event], changes: inout Changes, now: Instant)
+    -> [Alert]
+  {
+    newcomers = newcomers.filter { now - $0.value < Self.firstSight }
+    var alerts: [Alert] = []
+    for (old, new) in difference.events + endings(of: difference.departed, among: all) where new.isFlight {
+      guard let old else {
+        if new.credits.isEmpty { newcomers[new.identity] = now }
+        continue
+      }
+      let isFilledIn = newcomers[old.identity] != nil && old.credits.isEmpty && !new.credits.isEmpty
+      guard !isFilledIn, new.span?.upperBound ?? now > now - .day else { continue }
+      let key = old.identity.description
+      let news = News(
+        from: old, to: new, since: baselines[key], side: calendar.settings.key.side,
+        threshold: max(Movement.noticeableDelay, calendar.jitter + .minute))
+      if baselines.updateValue(news.baseline, forKey: key) != news.baseline {
+        changes.put(record: news.baseline, on: .baseline, of: calendar.id, key: key)
+      }
+      if let line = news.line { alerts.append(alert(line, kinds: news.kinds, about: new, known: old, now: now)) }
+    }
+    for key in difference.departed.map(\.identity.description) where baselines.removeValue(forKey: key) != nil {
+      changes.remove(key, on: .baseline, of: calendar.id)
+    }
+    return alerts
+  }
+
+  /// A flight that leaves the calendar because it is cancelled or diverted is the most important news of all.
+  private func endings(of departed: [Event], among all: [Event]) -> [(old: Event?, new: Event)] {
+    guard !departed.isEmpty else { return [] }
+    let ended = all.filter { $0.status ?? .unknown >= .landed }
+    return zip(Succession(from: departed, to: ended).predecessors, ended).compactMap { position, event in
+      position.map { (departed[$0], calendar.settings.hidden.applied(to: event)) }
+    }
+  }
+
+  private func alert(_ line: String, kinds: [String], about event: Event, known: Event, now: Instant) -> Alert {
+    var shown = event
+    shown.uid = calendar.naming.uid(for: known)
+    let record = RecordWriter(Selection(of: [], settings: calendar.settings, naming: calendar.naming)).object(shown)
+    let json = JSON.object([
+      ("calendar", JSON.string(calendar.name)), ("text", JSON.string(line)),
+      ("changes", JSON.array(kinds.map(JSON.string))),
+      ("time", JSON.string(now.utcText)), ("event", record),
+    ])
+    return Alert(text: line, json: json, created: now)
+  }
+}

@@ -1,0 +1,35 @@
+#!/usr/bin/env bash
+# Packs the release build as .build/flightcal_VERSION_ARCHITECTURE.deb.
+set -euo pipefail
+cd "$(dirname "$0")/.."
+version=$(.build/release/flightcal --version | awk 'NR == 1 { print $2 }')
+architecture=$(dpkg --print-architecture)
+work=$(mktemp -d)
+trap 'rm -rf "$work"' EXIT
+root=$work/root
+
+umask 022
+scripts/install.sh /usr "$root"
+gzip -9n "$root/usr/share/man/man1/flightcal.1"
+mv "$root/usr/share/doc/flightcal/LICENSE" "$root/usr/share/doc/flightcal/copyright"
+
+# dpkg-shlibdeps wants to be in a source package.
+install -D /dev/null "$work/debian/control"
+libraries=$(cd "$work" && dpkg-shlibdeps -O "$root/usr/bin/flightcal" 2>/dev/null)
+
+install -D -t "$root/DEBIAN" packaging/p*
+(cd "$root" && find etc -type f -printf '/%p\n') >"$root/DEBIAN/conffiles"
+cat >"$root/DEBIAN/control" <<CONTROL
+Package: flightcal
+Version: $version
+Architecture: $architecture
+Maintainer: flightcal maintainers <root@localhost>
+Installed-Size: $(du -sk "$root" | cut -f1)
+Depends: ${libraries#*=}, ca-certificates, tzdata
+Section: utils
+Priority: optional
+Description: live flights in any calendar
+ Polls flight feeds and reads flight logs, then writes, serves or syncs them
+ as iCalendar.
+CONTROL
+dpkg-deb --root-owner-group -Zgzip --build "$root" ".build/flightcal_${version}_$architecture.deb"
