@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Packs the release build as .build/flightcal_VERSION_ARCHITECTURE.deb.
+# Packs the release build as flightcal_VERSION_ARCHITECTURE.deb: make-deb.sh [FOLDER, by default .build]
 set -euo pipefail
 cd "$(dirname "$0")/.."
 version=$(.build/release/flightcal --version | awk 'NR == 1 { print $2 }')
@@ -32,4 +32,4 @@ Description: live flights in any calendar
  Polls flight feeds and reads flight logs, then writes, serves or syncs them
  as iCalendar.
 CONTROL
-dpkg-deb --root-owner-group -Zgzip --build "$root" ".build/flightcal_${version}_$architecture.deb"
+dpkg-deb --root-owner-group -Zgzip --build "$root" "${1:-.build}/flightcal_${version}_$architecture.deb"

@@ -1,5 +1,6 @@
 import Clocks
 import Documents
+import Glibc
 import HTTP
 import Support
 
@@ -34,6 +35,7 @@ final class Connection {
   private let client: Client
   private let now: () -> Instant
 
+  private static let mostLockRetries = 50
   private static let namespaces =
     #"xmlns="DAV:" xmlns:C="urn:ietf:params:xml:ns:caldav" xmlns:S="http://calendarserver.org/ns/""#
 
@@ -49,14 +51,19 @@ final class Connection {
     var request = Request(method, address)
     (request.headers, request.body, request.trusts) = (headers, body, { [destination] in destination.trusts($0) })
     request.credentials["Authorization"] = destination.authorization
-    let response = try client.send(request)
+    var response = try client.send(request)
+    // Xandikos answers 423 Locked for the moment that another client is writing.
+    for _ in 0..<Self.mostLockRetries where response.status == 423 {
+      usleep(.random(in: 20_000...200_000))
+      response = try client.send(request)
+    }
     try requireTrust(in: response.address)
     switch response.status {
     case 401:
       throw Failure(
         "\(response.address) refuses the login (HTTP 401); check username and password, which at iCloud and Fastmail is an app password"
       )
-    case 429, 503:
+    case 423, 429, 503:
       throw Throttling(
         until: response.retryTime(now: now()),
         description: "\(response.address) is busy (HTTP \(response.status)); the rest is sent later")

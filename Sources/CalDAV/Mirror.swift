@@ -8,6 +8,8 @@ package struct Mirror: Equatable, Sendable {
     package var address: String?
     var syncToken: String?
     var collectionTag: String?
+    /// The names written since. Where tokens stand for content, a write that someone undoes leaves no trace in them.
+    var written: [String] = []
 
     package init() {}
   }

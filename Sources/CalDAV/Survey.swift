@@ -24,12 +24,14 @@ struct Survey {
     else { return false }
     var position = mirror.position
     (position.syncToken, position.collectionTag) = (own.properties["sync-token"].text, own.properties["getctag"].text)
+    position.written = []
     if position == mirror.position, position.syncToken ?? position.collectionTag != nil { return true }
 
     let listing = try mirror.position.syncToken.flatMap(changes(since:)) ?? everything(known: mirror)
     for (name, tag) in listing.tags where tag == nil { mirror.noteMissing(name) }
     // A server that gives no tags leaves no way to tell but to look.
-    let changed = listing.tags.filter { $1 != nil && ($1 == "" || $1 != mirror.items[$0]?.entityTag) }.keys.sorted()
+    var changed = listing.tags.filter { $1 != nil && ($1 == "" || $1 != mirror.items[$0]?.entityTag) }.keys.sorted()
+    changed += mirror.position.written.filter { listing.tags[$0] == nil && mirror.items[$0] != nil }.uniqued()
     for batch in changed.indices.chunks(of: Self.batchSize) { try fetch(Array(changed[batch]), into: &mirror) }
     position.syncToken = listing.syncToken ?? position.syncToken
     mirror.position = position

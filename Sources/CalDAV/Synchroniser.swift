@@ -57,7 +57,9 @@ package final class Synchroniser {
       for (index, step) in steps.enumerated() {
         guard proceeds(index, steps.count) else { return }
         switch try perform(step, in: survey) {
-        case .done: tally.done[step.action, default: 0] += 1
+        case .done:
+          tally.done[step.action, default: 0] += 1
+          mirror.position.written.append(step.name)
         case .overtaken: isSettled = false
         case .refused(let response):
           refused.insert(step.name)

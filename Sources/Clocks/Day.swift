@@ -5,8 +5,8 @@ package struct Day: Hashable, Strideable, Sendable, CustomStringConvertible {
   /// Days since 1970-01-01.
   package let number: Int
 
-  /// Wide enough for any calendar, and narrow enough that adding a duration leaves four digits.
-  package static let years = 1600...9000
+  /// libical writes a year after 3000 as zeros, so this leaves room to add the longest durations.
+  package static let years = 1600...2399
   package static let monthNames = [
     "January", "February", "March", "April", "May", "June", "July", "August", "September", "October", "November",
     "December",

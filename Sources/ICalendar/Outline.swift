@@ -27,12 +27,12 @@ struct Outline {
       guard text.count <= Limits.recordBytes * 16 else {
         throw fault("the line is longer than the limit of \(Limits.describe(bytes: Limits.recordBytes * 16))")
       }
-      if let kind = value(of: "BEGIN:", in: text) {
+      if let kind = value(of: "BEGIN", in: text) {
         guard open.count < Limits.nesting else {
           throw fault("nests deeper than the limit of \(Limits.nesting) levels")
         }
         guard open.isEmpty == (kind == "VCALENDAR") else {
-          throw fault("BEGIN:\(kind.clipped(to: 30).printable) is out of place")
+          throw fault("BEGIN:\(kind.clipped(to: 30)) is out of place")
         }
         if open.isEmpty { outlines.append(Outline()) }
         if open.count == 1 { outlines[outlines.count - 1].children.append(Piece(kind: kind, line: line)) }
@@ -40,7 +40,7 @@ struct Outline {
         outlines[outlines.count - 1].add(Bytes("BEGIN:\(kind)".utf8), depth: open.count)
       } else if open.isEmpty {
         throw fault("is not iCalendar here: BEGIN:VCALENDAR was expected")
-      } else if let kind = value(of: "END:", in: text), let innermost = open.last {
+      } else if let kind = value(of: "END", in: text), let innermost = open.last {
         guard kind == innermost.kind else {
           throw fault("the \(innermost.kind.quoted) that begins on line \(innermost.line) has no END")
         }
@@ -64,9 +64,13 @@ struct Outline {
     if depth == 1 { header.text += text } else { children[children.count - 1].text += text }
   }
 
+  /// Nil unless the line is that property. Like libical, it allows any letter case, padding and parameters.
   private static func value(of name: String, in line: Bytes) -> String? {
-    guard line.count > name.utf8.count, zip(line, name.utf8).allSatisfy({ $0 & ~32 == $1 & ~32 }) else { return nil }
-    return String(utf8: line.dropFirst(name.utf8.count)).trimmed.uppercased()
+    let text = line.drop { $0 <= 32 }
+    guard text.starts(with: name.utf8, by: { $0 & ~32 == $1 }),
+      ":;".utf8.contains(text.dropFirst(name.utf8.count).first { $0 > 32 } ?? UInt8(ascii: ":"))
+    else { return nil }
+    return String(utf8: text.drop { !($0 == ":") }.dropFirst()).printable.trimmed.uppercased()
   }
 
   /// libical silently drops the values of one property after the 500th.

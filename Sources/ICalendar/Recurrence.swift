@@ -37,7 +37,7 @@ struct Recurrence {
     return times
   }
 
-  private static let lastTime = WallTime(seconds: (2582 - 1970) * 365.days)
+  private static let lastTime = WallTime(seconds: (Day.years.upperBound - 1970) * 365.days)
 
   /// The mean time between the moments that the iterator tries.
   private var step: Seconds {
@@ -55,7 +55,8 @@ struct Recurrence {
   }
 
   private func end() throws -> WallTime? {
-    guard icaltime_is_null_time(rule.until) == 0 else { return nil }
+    // Some apps write "for ever" as a far year.
+    guard icaltime_is_null_time(rule.until) == 0, rule.until.year <= Day.years.upperBound else { return nil }
     let until = try rule.until.wallTime.orThrow(Failure("the UNTIL of its RRULE is not a date that exists"))
     if rule.until.is_date == 1 { return until + (.day - 1) }
     return icaltime_is_utc(rule.until) == 1 && !isDate ? clock.wallTime(of: Moment(until, in: .utc)) : until

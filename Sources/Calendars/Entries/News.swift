@@ -33,8 +33,8 @@ package struct News: Sendable {
     if new.status == .diverted, old.status != .diverted || (new.diversion != old.diversion && new.diversion != nil) {
       add("diverted", "is diverted" + (new.diversion.map { " to \($0.shortLabel)" } ?? ""))
     }
-    if new.status == .landed {
-      if old.status != .landed {
+    if new.hasLanded {
+      if !old.hasLanded {
         add(
           "landed",
           "has landed" + (new.arrival.actual?.timed.map { " at \($0.wallTime.clock)" } ?? "")
@@ -83,4 +83,8 @@ package struct News: Sendable {
     kinds.append(kind)
     phrases.append(phrase)
   }
+}
+
+extension Event {
+  fileprivate var hasLanded: Bool { status == .landed || (arrival.actual != nil && status != .diverted) }
 }

@@ -12,8 +12,8 @@ struct Context: Sendable {
   let clock: Clock
   let log: Log
 
-  init(_ configuration: Configuration, store: Store, clock: Clock) {
-    var log = Log()
+  init(_ configuration: Configuration, store: Store, clock: Clock, log: Log) {
+    var log = log
     log.secrets = configuration.secrets
     (self.store, tables, self.clock, self.log) = (store, configuration.tables, clock, log)
   }
@@ -50,11 +50,11 @@ final class Engine {
   private var changes = Changes()
 
   /// After a reload, each target keeps the queue that it had in `old`, so that two deliveries to it never overlap.
-  init(_ configuration: Configuration, store: Store, clock: Clock, after old: Engine? = nil) throws {
+  init(_ configuration: Configuration, store: Store, clock: Clock, log: Log = Log(), after old: Engine? = nil) throws {
     func queue(_ label: String) -> DispatchQueue {
       old?.outlets.flatMap(\.couriers).first { $0.queue.label == label }?.queue ?? DispatchQueue(label: label)
     }
-    let context = Context(configuration, store: store, clock: clock)
+    let context = Context(configuration, store: store, clock: clock, log: log)
     var feeds: [Feed] = []
     for settings in configuration.feeds {
       feeds.append(

@@ -61,8 +61,8 @@ package final class Service {
     engine.poll(now: now, isAsked: { _ in isAsked })
     let isStarting = started.duration(to: .now) < Self.startingGrace
     var (hasChanged, isLarge) = (hasNews, false)
-    engine.revise(now: now, among: { !isStarting || !$0.feeds.contains(where: \.isAwaited) }) {
-      calendar, difference, _ in
+    func isReady(_ calendar: LiveCalendar) -> Bool { !isStarting || !calendar.feeds.contains(where: \.isAwaited) }
+    engine.revise(now: now, among: isReady) { calendar, difference, _ in
       (hasChanged, isLarge) = (true, isLarge || difference.rendered > 1000)
       site.count(rendered: difference.rendered)
       if let summary = difference.summary {

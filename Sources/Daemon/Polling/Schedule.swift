@@ -19,7 +19,7 @@ struct Schedule {
   /// What to fetch now, if anything. `isAsked` ignores the interval, pacing and backoff.
   mutating func begin(for feed: Feed, store: Store, now: Instant, isAsked: Bool) throws -> Errand? {
     // After the clock steps back, a time worked out before would be far too late.
-    if now < checked - .minute { (due, pausedUntil) = (now, .min) }
+    if now + .minute < checked { (due, pausedUntil) = (now, .min) }
     checked = now
     guard !isBusy, !isDenied, isAsked || now >= pausedUntil else { return nil }
     let (settings, record) = (feed.settings, feed.record)

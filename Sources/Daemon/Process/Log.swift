@@ -4,6 +4,7 @@ import Support
 /// One line on standard error for each message, with journald's priority prefix where journald is listening.
 package struct Log: Sendable {
   var secrets: [Secret] = []
+  var output = File.standardError
 
   private static let isJournal: Bool = {
     var status = stat()
@@ -21,6 +22,6 @@ package struct Log: Sendable {
 
   private func write(_ message: String, priority: Int, label: String = "") {
     // There is nowhere left to report that the log cannot be written.
-    try? File.standardError.write((Self.isJournal ? "<\(priority)>" : label) + scrubbed(message) + "\n")
+    try? output.write((Self.isJournal ? "<\(priority)>" : label) + scrubbed(message) + "\n")
   }
 }

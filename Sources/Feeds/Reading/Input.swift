@@ -114,6 +114,7 @@ struct Input {
       let line = rest.prefix { !$0.isLineEnd }
       rest = rest[line.endIndex...].dropFirst(rest[line.endIndex...].starts(with: [13, 10]) ? 2 : 1)
       number += 1
+      if line.allSatisfy(\.isSpace) { continue }
       try intake.record(line: number) {
         for object in try JSON.parse(line, name: intake.name) {
           if let mapping = intake.options.mapping {
