@@ -27,6 +27,9 @@ let package = Package(
     .target(name: "Daemon", dependencies: ["CalDAV", "Calendars", "Feeds", "Store", "CSystemd"]),
     .executableTarget(name: "flightcal", dependencies: ["Daemon"]),
 
+    .testTarget(name: "TimelineTests", dependencies: ["Timeline"]),
+    .testTarget(name: "ProductTests", dependencies: ["Daemon"]),
+
     .target(name: "CLinux", path: "Sources/C/CLinux"),
     .target(name: "CResources", path: "Sources/C/CResources"),
     .target(name: "CZones", path: "Sources/C/CZones", linkerSettings: [.linkedLibrary("cctz")]),

@@ -1,0 +1,69 @@
+"""Real CalDAV servers on loopback, and a small client that looks at them as another user's app would."""
+
+import base64
+import hashlib
+import http.client
+import ssl
+from xml.etree import ElementTree
+
+from .reading import entries_in
+from .workspace import TOOLS, accepts, eventually, free_port
+
+USERNAME, PASSWORD = "user", "sesame-password"
+
+
+class Server:
+    def __init__(self, app, kind):
+        self.port, self.context = free_port(), None
+        self.settings = {"username": USERNAME, "password": PASSWORD, "calendar": "Flights"}
+        getattr(self, kind)(app)
+        eventually(lambda: accepts(self.port))
+
+    def radicale(self, app):
+        self.home, self.settings["url"] = "/user/", f"http://localhost:{self.port}"
+        app.write("users", f"{USERNAME}:{PASSWORD}\n")
+        flags = "--auth-type htpasswd --auth-htpasswd-filename users --auth-htpasswd-encryption plain --auth-delay 0"
+        app.spawn(
+            TOOLS / "radicale",
+            "--config=",
+            f"--hosts=127.0.0.1:{self.port}",
+            "--storage-filesystem-folder=rad",
+            *flags.split(),
+        )
+
+    def xandikos(self, app):
+        self.home, self.settings["url"] = "/user/calendars/", f"https://localhost:{self.port}"
+        app.write("users", f"{USERNAME}:{{SHA}}{base64.b64encode(hashlib.sha1(PASSWORD.encode()).digest()).decode()}\n")
+        flags = "--state-dir xstate --defaults -l localhost --no-detect-systemd --autocert --htpasswd users"
+        app.spawn(TOOLS / "xandikos", "serve", "-d", app / "xan", "-p", str(self.port), *flags.split())
+        eventually(lambda: accepts(self.port))
+        self.settings["ca_file"] = str(app / "xstate/certs/selfsigned.crt")
+        self.context = ssl.create_default_context(cafile=self.settings["ca_file"])
+
+    def send(self, method, path, body=None, **headers):
+        if self.context:
+            connection = http.client.HTTPSConnection("localhost", self.port, context=self.context)
+        else:
+            connection = http.client.HTTPConnection("127.0.0.1", self.port)
+        headers["Authorization"] = "Basic " + base64.b64encode(f"{USERNAME}:{PASSWORD}".encode()).decode()
+        headers["Content-Type"] = "text/calendar" if method == "PUT" else "application/xml"
+        connection.request(method, path, body, headers)
+        response = connection.getresponse()
+        content = response.read()
+        connection.close()
+        assert response.status < 300, content
+        return content
+
+    def children(self, path):
+        listing = self.send("PROPFIND", path, '<propfind xmlns="DAV:"><prop><getetag/></prop></propfind>', Depth="1")
+        return [response.findtext("{DAV:}href") for response in ElementTree.fromstring(listing)][1:]
+
+    @property
+    def collection(self):
+        return next((path for path in self.children(self.home) if "flightcal" in path), None)
+
+    def items(self):
+        """The path and the entry of each resource, by title."""
+        held = [(path, entries_in(self.send("GET", path), is_own=False)[0]) for path in self.children(self.collection)]
+        assert len({entry.title for _, entry in held}) == len(held), "a duplicate"
+        return {entry.title.removesuffix(" OSL → TRD"): (path, entry) for path, entry in held}

@@ -1,0 +1,141 @@
+"""Files as people save and type them give the same result as clean ones."""
+
+import csv
+import io
+import json
+import zipfile
+
+import pytest
+from harness.flights import document, flight, table
+from harness.workspace import ROOT
+
+ROWS = [
+    flight("BA117", "2027-01-14", "LHR-JFK", "08:20", "11:05", notes='Tromsø; "gate",\nthen bus'),
+    flight("SK4", "2027-02-03", "OSL-TOS", "22:40", "00:35", notes=""),
+]
+CLEAN = table(*ROWS)
+
+
+def saved(rows=ROWS, **dialect):
+    text = io.StringIO()
+    csv.writer(text, **dialect).writerows([list(rows[0]), *(row.values() for row in rows)])
+    return text.getvalue()
+
+
+def typed(**columns):
+    return saved([row | {name: values[index] for name, values in columns.items()} for index, row in enumerate(ROWS)])
+
+
+TABLES = {
+    "semicolons": saved(delimiter=";"),
+    "tabs": saved(delimiter="\t"),
+    "excel's hint": "sep=;\r\n" + saved(delimiter=";"),
+    "byte-order mark": "\ufeff" + CLEAN,
+    "line feeds": saved(lineterminator="\n"),
+    "carriage returns": CLEAN.replace("\r\n", "\r"),
+    "no last line end": CLEAN.rstrip(),
+    "all quoted": saved(quoting=csv.QUOTE_ALL),
+    "title": "My trips, 2027\r\n\r\n" + CLEAN,
+    "blank rows": CLEAN.replace("\r\n", "\r\n,,,,,,\r\n\r\n"),
+    "header's case": saved([{f" {name.upper()} ": value for name, value in row.items()} for row in ROWS]),
+    "column order": saved([dict(reversed(row.items())) for row in ROWS]),
+    "unknown column": typed(price=["120", "80"]),
+    "stray spaces": saved([{name: f" {value}\u00a0" for name, value in row.items()} for row in ROWS]),
+    "short hours": typed(departure=["8:20", "22:40"], arrival=["11:05", "0:35+1"]),
+    "digits": typed(departure=["0820", "2240"], arrival=["1105", "0035"]),
+    "half days": typed(departure=["8:20 AM", "10:40\u202fPM"], arrival=["11:05am", "12:35 a.m."]),
+    "month names": typed(date=["14 Jan 2027", "February 3rd, 2027"]),
+    "dots": typed(date=["14.01.2027", "03.02.2027"]),
+    "american": typed(date=["1/14/2027", "2/3/2027"]),
+    "spreadsheet dates": typed(date=["2027-01-14 00:00:00", "2027-02-03 00:00:00"]),
+    "airports": typed(to=["kjfk", "Tromso / Langnes (TOS/ENTC)"]),
+    "numbers": typed(flight=["BAW 0117", "sk-4"]),
+    "json": document(*ROWS),
+    "json lines": "\ufeff" + "\r\n\r\n".join(map(json.dumps, ROWS)),
+}
+
+
+@pytest.mark.parametrize("way", TABLES)
+def test_a_table_saved_again(app, way):
+    assert app.records(TABLES[way]) == app.records(CLEAN)
+
+
+@pytest.mark.parametrize("encoding", ["windows-1252", "utf-16"])
+def test_another_encoding_must_be_named(app, encoding):
+    assert "--encoding" in app.convert(CLEAN.encode(encoding), code=1).err
+    assert app.records(CLEAN.encode(encoding), "--encoding", encoding) == app.records(CLEAN)
+
+
+def test_the_order_of_day_and_month_is_never_guessed(app):
+    ambiguous = typed(date=["04/01/2027", "03/02/2027"])
+    assert "--date-order" in app.convert(ambiguous, code=1).err
+    assert "--date-order" in app.convert(typed(date=["14/01/2027", "02/13/2027"]) + "SK5,03/02/2027", code=1).err
+    assert app.records(ambiguous, "--date-order", "mdy")[0]["start"].startswith("2027-03-02")
+
+
+def test_a_spreadsheet_is_called_what_it_is(app):
+    with zipfile.ZipFile(app / "trips.xlsx", "w") as archive:
+        archive.writestr("xl/workbook.xml", "")
+    assert "save the sheet as CSV" in app.convert(app / "trips.xlsx", code=1).err
+
+
+def test_an_unknown_file_gets_a_mapping_that_works(app):
+    rows = "Lecture,Begins at\nOptics,2027-01-14 10:15\n"
+    message = app.convert(rows, code=1).err
+    assert "Lecture, Begins at" in message
+    app.write("mapping.yaml", "\n".join(line for line in message.splitlines() if line.startswith("  ")))
+    assert [(entry.title, entry.start) for entry in app.entries(rows, "--mapping", "mapping.yaml")] == [
+        ("Optics", "2027-01-14T10:15Z")
+    ]
+
+
+def test_the_ferry_example(app):
+    flags = "--mapping", ROOT / "config/ferries.mapping.yaml", "--key", "extra.boarding", "--layout", "moment"
+    entries = app.entries(ROOT / "config/ferries.json", *flags)
+    assert [(entry.title, entry.start) for entry in entries] == [
+        ("Tern to Tallinn", "2027-05-14T03:50Z"),
+        ("CANCELLED Eider to Mariehamn", "2027-05-14T13:15Z"),
+    ]
+
+
+XML = """<?xml version="1.0" encoding="UTF-8"?>
+<day>
+<train id="7"><to>Zürich &amp; on</to><at>2027-01-14 08:02</at></train>
+</day>"""
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        XML,
+        "\ufeff" + XML.replace("\n", "\r\n"),
+        XML.replace("UTF-8", "ISO-8859-1").encode("latin-1"),
+        XML.replace("Zürich &amp; on", "\n <![CDATA[Zürich & on]]> <!-- via Bern -->"),
+        XML.replace("<day>", '<day xmlns="urn:rail">'),
+    ],
+)
+def test_xml_saved_again(app, content):
+    app.write(
+        "rail.yaml", 'records: day.train\nzone: Europe/Zurich\nfields: {uid: "{@id}", title: "{to}", start: "{at}"}'
+    )
+    (entry,) = app.entries(content, "--mapping", "rail.yaml")
+    assert (entry.uid, entry.title, entry.start) == ("7", "Zürich & on", "2027-01-14T07:02Z")
+
+
+def test_a_calendar_saved_again(app):
+    text = app.convert(CLEAN).out
+    for way in (
+        "\ufeff" + text,
+        text.replace("\r\n", "\n"),
+        text.replace("\r\n ", ""),
+        text.replace("BEGIN:VEVENT", "\r\nbegin:vevent"),
+    ):
+        assert app.records(way) == app.records(CLEAN)
+
+
+def test_csv_output_is_safe_in_a_spreadsheet(app):
+    texts = ["=1+1", "+47 123", "-2", "@SUM(A1)", "'=quoted"]
+    rows = document(*(flight(f"ZZ{index + 1}", notes=text) for index, text in enumerate(texts)))
+    output = app.convert(rows, "--as", "csv").out
+    assert [row["notes"] for row in csv.DictReader(io.StringIO(output))] == ["'" + text for text in texts]
+    assert [record["notes"] for record in app.records(output)] == texts
