@@ -39,7 +39,7 @@ fuzz: build-tools
 
 bench: build test-tools
 	scripts/set-up.sh bench
-	$(PYTHON) bench/run.py $(ONLY)
+	PYTHONPATH=Tests/EndToEnd $(PYTHON) bench/run.py $(ONLY)
 
 install: build
 	scripts/install.sh "$(PREFIX)" "$(DESTDIR)"

@@ -1,0 +1,33 @@
+"""Runs the benchmarks that are named, or all. It needs the end-to-end harness on its path, as `make bench` puts it."""
+
+import os
+import re
+import sys
+import tempfile
+from pathlib import Path
+
+from converting import log, month, peers, tenfold
+from cycling import change, idle, world
+from harness.workspace import Workspace
+from serving import serve
+
+BENCHMARKS = {one.__name__: one for one in (peers, tenfold, month, log, change, serve, world, idle)}
+
+
+def main(names: list[str]) -> None:
+    if not set(names) <= set(BENCHMARKS):
+        sys.exit(f"choose among: {' '.join(BENCHMARKS)}")
+    processors = re.findall(r"model name\s*: (.*)", Path("/proc/cpuinfo").read_text())
+    print(os.cpu_count(), "cores", *processors[:1])
+    for name in names or BENCHMARKS:
+        print(f"\n{name}: {BENCHMARKS[name].__doc__}", flush=True)
+        with tempfile.TemporaryDirectory() as folder:
+            app = Workspace(Path(folder))
+            try:
+                BENCHMARKS[name](app)
+            finally:
+                app.close()
+
+
+if __name__ == "__main__":
+    main(sys.argv[1:])
