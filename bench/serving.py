@@ -1,4 +1,4 @@
-"""The daemon's server beside nginx, under wrk on loopback."""
+"""The daemon's server beside nginx, on loopback."""
 
 import re
 import resource
@@ -21,19 +21,24 @@ http {{
 """
 
 
-def load(url: str, connections: int, is_conditional: bool = False) -> tuple[float, int]:
+def load(url: str, connections: int = 64) -> tuple[float, int]:
     """Requests a second, and errors."""
-    headers = ["-H", f"If-None-Match: {fetch(url).headers['ETag']}"] if is_conditional else []
-    command = ["wrk", "-t1", f"-c{connections}", "-d4s", *headers, url]
-    report = subprocess.run(command, capture_output=True, text=True, check=True).stdout
+    report = subprocess.check_output(["wrk", "-t1", f"-c{connections}", "-d4s", url], text=True)
     faults = " ".join(re.findall(r"(?:Socket errors|3xx responses): (.*)", report))
     return float(re.findall(r"Requests/sec:\s*(\S+)", report)[0]), sum(map(int, re.findall(r"\d+", faults)))
+
+
+def conditional_load(url: str) -> float:
+    """wrk waits for a body after a 304 that has a Content-Length, so h2load sends these."""
+    validator = f"If-None-Match: {fetch(url).headers['ETag']}"
+    report = subprocess.check_output(["h2load", "--h1", "-c64", "-D4", "-H", validator, url], text=True)
+    return int(re.findall(r"(\d+) 3xx", report)[0]) / 4
 
 
 def serve(app: Workspace) -> None:
     """A 200 kB calendar to 64 connections, while its feed is polled every second; the median of five runs in turn"""
     resource.setrlimit(resource.RLIMIT_NOFILE, (resource.getrlimit(resource.RLIMIT_NOFILE)[1],) * 2)
-    feed, port = Origin(board(340)), free_port()
+    feed, port = Origin(board(370)), free_port()
     app.configure({"live": {"url": feed.url, "every": "1s"}}, {"main": {"file": "main.ics", "serve": "public"}})
     daemon = app.start()
     show("the calendar", len(daemon.serving("/calendars/main.ics").body) / 1000, "kB")
@@ -43,13 +48,16 @@ def serve(app: Workspace) -> None:
 
     urls = {"flightcal": f"{daemon.url}/calendars/main.ics", "nginx": f"http://127.0.0.1:{port}/main.ics"}
     for status in (200, 304):
-        rounds = [{name: load(url, 64, status == 304)[0] for name, url in urls.items()} for _ in range(5)]
+        rounds = [
+            {name: load(url)[0] if status == 200 else conditional_load(url) for name, url in urls.items()}
+            for _ in range(5)
+        ]
         rates = {name: statistics.median(one[name] for one in rounds) for name in urls}
         for name, rate in rates.items():
             show(f"{status} from {name}", rate, "/s")
         show(f"{status} beside nginx", rates["flightcal"] / rates["nginx"], "times", least=0.8)
 
-    feed.answer, feed.requests = lambda _: board(340, late=range(len(feed.requests))), []
+    feed.answer, feed.requests = lambda _: board(370, late=range(len(feed.requests))), []
     rate, errors = load(urls["flightcal"], 1000)
     show("1,000 connections, while the calendar changes", rate, "/s")
     show("polls meanwhile", len(feed.requests), least=2)

@@ -41,7 +41,7 @@ case ${1:-} in
       dpkg-dev
     python_packages
     ;;
-  bench) debian golang-go golang-github-arran4-golang-ical-dev wrk time ;;
+  bench) debian golang-go golang-github-arran4-golang-ical-dev wrk time nghttp2-client ;;
   package) debian dpkg-dev ;;
   *)
     echo "usage: $0 build|test|bench|package" >&2

@@ -100,9 +100,12 @@ extension CalendarSettings {
   package func select(_ events: consuming [Event], now: Instant) -> [Event] {
     var kept = events
     if !filters.isEmpty || cancellations == .drop {
-      kept = kept.filter { event in
-        (cancellations != .drop || event.status != .cancelled) && filters.allSatisfy { $0.matches(event) }
+      let parts = kept.indices.chunks(of: 8192).parallelMap { [kept] chunk in
+        kept[chunk].filter { event in
+          (cancellations != .drop || event.status != .cancelled) && filters.allSatisfy { $0.matches(event) }
+        }
       }
+      kept = Array(parts.joined())
     }
     var bounded = self
     if zone == nil, since?.isLocal == true || until?.isLocal == true {

@@ -47,7 +47,14 @@ package struct Day: Hashable, Strideable, Sendable, CustomStringConvertible {
   /// `Thu 14 Jan`.
   package var shortName: String {
     let (_, month, day) = parts
-    return "\(Self.shortWeekdays[weekday - 1]) \(day) \(Self.shortMonths[month - 1])"
+    return String(unsafeUninitializedCapacity: 10) { text in
+      let end = day < 10 ? 5 : 6
+      text.initialize(repeating: UInt8(ascii: " "))
+      _ = text[0...].update(from: Self.shortWeekdays[weekday - 1].utf8)
+      text.write(day, in: 4..<end)
+      _ = text[(end + 1)...].update(from: Self.shortMonths[month - 1].utf8)
+      return end + 4
+    }
   }
 
   /// `Thursday 14 January 2027`.
@@ -95,8 +102,8 @@ package struct WallTime: Hashable, Comparable, Sendable {
   package var clock: String {
     let (hour, minute, _) = time
     return String(unsafeUninitializedCapacity: 5) {
-      ($0[0], $0[1], $0[2]) = (UInt8(48 + hour / 10), UInt8(48 + hour % 10), UInt8(ascii: ":"))
-      ($0[3], $0[4]) = (UInt8(48 + minute / 10), UInt8(48 + minute % 10))
+      $0.write(hour * 1000 + minute, in: 0..<5)
+      $0[2] = UInt8(ascii: ":")
       return 5
     }
   }
@@ -107,10 +114,22 @@ package struct WallTime: Hashable, Comparable, Sendable {
   /// `20270114T0820`, with the seconds only if there are any.
   package var compact: String {
     let ((year, month, day), (hour, minute, second)) = (day.parts, time)
-    let text = String(year * 10000 + month * 100 + day) + "T" + (hour * 100 + minute).padded(4)
-    return second == 0 ? text : text + second.padded(2)
+    return String(unsafeUninitializedCapacity: 15) {
+      $0.write(year * 10000 + month * 100 + day, in: 0..<8)
+      $0[8] = UInt8(ascii: "T")
+      $0.write(hour * 10000 + minute * 100 + second, in: 9..<15)
+      return second == 0 ? 13 : 15
+    }
   }
 
   package static func + (time: WallTime, seconds: Int) -> WallTime { WallTime(seconds: time.seconds + seconds) }
   package static func < (left: WallTime, right: WallTime) -> Bool { left.seconds < right.seconds }
+}
+
+extension UnsafeMutableBufferPointer<UInt8> {
+  /// The last digits of a number, with leading zeros.
+  fileprivate func write(_ number: Int, in places: Range<Int>) {
+    var rest = number.magnitude
+    for place in places.reversed() { (self[place], rest) = (UInt8(48 + rest % 10), rest / 10) }
+  }
 }

@@ -103,7 +103,7 @@ extension Scanner {
 
   fileprivate mutating func skipDateTimeSeparator() {
     skip(anyOf: " ,")
-    _ = attempt { ["t", "at"].contains($0.word()) ? () : nil }
+    if !take("T") { _ = attempt { ["t", "at"].contains($0.word()) ? () : nil } }
     skipSpaces()
   }
 
@@ -140,6 +140,7 @@ extension Scanner {
   }
 
   fileprivate mutating func zone() -> Zone? {
+    if attempt({ $0.take("Z") && $0.isAtEnd ? () : nil }) != nil { return .utc }
     if let named = attempt({ $0.zoneName() }) { return named }
     let word = word()
     guard ["", "z", "utc", "gmt"].contains(word) else { return nil }
@@ -172,6 +173,7 @@ extension Scanner {
 
   private mutating func halfOfDay() -> Bool? {
     skipSpaces()
+    guard let next, "aApP".utf8.contains(next) else { return nil }
     let letters = String(utf8: take { $0.isLetter || $0 == "." }).squashed
     return letters == "am" ? false : letters == "pm" ? true : nil
   }

@@ -9,6 +9,7 @@ package struct Zone: Hashable, Sendable, CustomStringConvertible {
     let name: String
     /// Null for a fixed offset. cctz is safe to call from any thread.
     var table: OpaquePointer?
+    var recent: OffsetTable?
     var fixedOffset = 0
   }
 
@@ -38,12 +39,16 @@ package struct Zone: Hashable, Sendable, CustomStringConvertible {
   private static let folder = environment("TZDIR") ?? "/usr/share/zoneinfo"
   private let rules: Interned<Rules>
 
-  package static let utc = Zone(offset: 0)
+  package static let utc = Zone(rules: pool.value(for: "UTC") { Rules(name: "UTC") })
 
   private init(rules: Interned<Rules>) { self.rules = rules }
 
   package init(offset: Seconds) {
-    let name = offset == 0 ? "UTC" : Self.label(offset: offset)
+    guard offset != 0 else {
+      self = .utc
+      return
+    }
+    let name = Self.label(offset: offset)
     rules = Self.pool.value(for: name) { Rules(name: name, fixedOffset: offset) }
   }
 
@@ -63,7 +68,7 @@ package struct Zone: Hashable, Sendable, CustomStringConvertible {
         name.utf8.allSatisfy({ $0.isLetter || $0.isDigit || "/_+-".utf8.contains($0) }),
         FileVersion("\(Self.folder)/\(name)")?.isRegular == true, let table = zone_load(name)
       else { return nil }
-      self.init(rules: Self.pool.value(for: name) { Rules(name: name, table: table) })
+      self.init(rules: Self.pool.value(for: name) { Rules(name: name, table: table, recent: OffsetTable(table)) })
     }
   }
 
@@ -84,7 +89,8 @@ package struct Zone: Hashable, Sendable, CustomStringConvertible {
   package var isFixed: Bool { rules.value.table == nil }
 
   package func offset(at instant: Instant) -> Seconds {
-    rules.value.table.map { Int(zone_read($0, Int64(instant)).offset) } ?? rules.value.fixedOffset
+    guard let table = rules.value.table else { return rules.value.fixedOffset }
+    return rules.value.recent?.offset(at: instant) ?? Int(zone_read(table, Int64(instant)).offset)
   }
 
   package func setting(at instant: Instant) -> Setting {
@@ -99,6 +105,7 @@ package struct Zone: Hashable, Sendable, CustomStringConvertible {
 
   package func resolve(_ time: WallTime) -> Resolution {
     guard let table = rules.value.table else { return .unique(time.seconds - rules.value.fixedOffset) }
+    if let offset = rules.value.recent?.offset(at: time.seconds, margin: .day) { return .unique(time.seconds - offset) }
     let found = zone_resolve(table, Int64(time.seconds))
     let (before, after) = (Int(found.before), Int(found.after))
     return before == after

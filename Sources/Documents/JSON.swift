@@ -25,8 +25,14 @@ package enum JSON {
   }
 
   /// An object of values that are already JSON. Those that are nil are left out.
-  package static func object(_ members: some Sequence<(String, String?)>) -> String {
-    "{" + members.compactMap { key, value in value.map { "\(string(key)):\($0)" } }.joined(separator: ",") + "}"
+  package static func object(_ members: [(String, String?)]) -> String {
+    var object = TextBuilder(capacity: 400)
+    for case (let key, let value?) in members {
+      object.add(object.isEmpty ? "{" : ",", string(key))
+      object.add(":", value)
+    }
+    object += object.isEmpty ? "{}" : "}"
+    return object.text
   }
 
   package static func array(_ items: some Sequence<String>) -> String { "[" + items.joined(separator: ",") + "]" }

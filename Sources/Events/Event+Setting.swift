@@ -29,8 +29,14 @@ extension Event {
 
   /// The values that the source gave, from which `set` rebuilds the event.
   package var storedValues: [(path: Path, value: Value)] {
-    (hasDetails ? paths : Self.inlinePaths).compactMap { path in
-      path.isDerived ? nil : self[stored: path].map { (path, $0) }
+    var values: [(path: Path, value: Value)] = []
+    forEachStoredValue { values.append(($0, $1)) }
+    return values
+  }
+
+  package func forEachStoredValue(_ body: (Path, Value) -> Void) {
+    for path in hasDetails ? paths : Self.inlinePaths where !path.isDerived {
+      if let value = self[stored: path] { body(path, value) }
     }
   }
 

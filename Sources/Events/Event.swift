@@ -41,13 +41,13 @@ package struct Event: Hashable, Sendable {
   package var arrival = Movement()
   package var identity = Identity.unassigned
   package var status: Status?
-  private var box = Box<Details>()
+  private var box = Box()
 
   package init() {}
 
   package var details: Details {
-    _read { yield box[default: Self.noDetails] }
-    _modify { yield &box[default: Self.noDetails] }
+    _read { yield box.value }
+    _modify { yield &box.value }
   }
 
   package var hasDetails: Bool { box.isFilled }
@@ -101,37 +101,29 @@ package struct Event: Hashable, Sendable {
     if details.diversion != nil { shown = .diverted }
     status = shown == .unknown ? status ?? .scheduled : max(status ?? shown, shown)
   }
-
-  private static let noDetails = Details()
 }
 
-/// A value on the heap that is copied on write and takes no room until it is first written.
-private struct Box<Value: Hashable & Sendable>: @unchecked Sendable {
+/// Details on the heap, which are copied on write and take no room until they are first written.
+private struct Box: Hashable, @unchecked Sendable {
   private final class Storage {
-    var value: Value
-    init(_ value: Value) { self.value = value }
+    var value: Event.Details
+    init(_ value: Event.Details) { self.value = value }
   }
 
+  private static let empty = Event.Details()
   private var storage: Storage?
 
   var isFilled: Bool { storage != nil }
 
-  subscript(default empty: @autoclosure () -> Value) -> Value {
-    _read { if let storage { yield storage.value } else { yield empty() } }
+  var value: Event.Details {
+    _read { if let storage { yield storage.value } else { yield Self.empty } }
     _modify {
-      let own = isKnownUniquelyReferenced(&storage) ? storage.unsafelyUnwrapped : Storage(storage?.value ?? empty())
+      let own = isKnownUniquelyReferenced(&storage) ? storage.unsafelyUnwrapped : Storage(value)
       storage = own
       yield &own.value
     }
   }
+
+  static func == (left: Box, right: Box) -> Bool { left.storage === right.storage || left.value == right.value }
+  func hash(into hasher: inout Hasher) { hasher.combine(value) }
 }
-
-extension Box: Hashable where Value == Event.Details {
-  static func == (left: Box, right: Box) -> Bool {
-    left.storage === right.storage || left[default: Value()] == right[default: Value()]
-  }
-
-  func hash(into hasher: inout Hasher) { hasher.combine(self[default: Value()]) }
-}
-
-extension Box: Equatable where Value == Event.Details {}

@@ -48,11 +48,12 @@ package struct Filter: Hashable, Sendable {
 
   /// A missing value passes only `!=`.
   package func matches(_ event: Event) -> Bool {
-    var values = event[path].map { [$0] } ?? []
-    if path == .field(.flight) { values += event.details.codeshares.map { .text($0.description) } }
-    if case .list(let items)? = values.first { values = items.map(Value.text) }
-    let anyHolds = values.contains { value in operands.contains { holds(value, $0) } }
-    return anyHolds != (comparison == .notEqual)
+    func anyHolds(_ value: Value) -> Bool {
+      if case .list(let items) = value { return items.contains { anyHolds(.text($0)) } }
+      return operands.contains { holds(value, $0) }
+    }
+    let isCodeshare = path == .field(.flight) && event[.field(.codeshares)].map(anyHolds) == true
+    return (isCodeshare || event[path].map(anyHolds) == true) != (comparison == .notEqual)
   }
 
   private func holds(_ value: Value, _ operand: Operand) -> Bool {
@@ -65,7 +66,7 @@ package struct Filter: Hashable, Sendable {
     case .text, .list:
       let isOrdering = comparison != .equal && comparison != .notEqual
       if isOrdering, let wanted = operand.number, let number = Double(value.text) { return isSatisfied(number, wanted) }
-      return isSatisfied(value.text.lowercased(), operand.text)
+      return isSatisfied(value.text.folded, operand.text)
     }
   }
 
@@ -109,6 +110,18 @@ package struct Filter: Hashable, Sendable {
 }
 
 extension String {
+  /// In lower case. Codes are ASCII, and need none of Unicode's tables.
+  fileprivate var folded: String {
+    var text = self
+    return text.withUTF8 { bytes in
+      guard bytes.allSatisfy({ $0 < 128 }) else { return lowercased() }
+      return String(unsafeUninitializedCapacity: bytes.count) { lower in
+        for index in bytes.indices { lower[index] = bytes[index] | (bytes[index].isLetter ? 32 : 0) }
+        return bytes.count
+      }
+    }
+  }
+
   fileprivate var unquoted: String {
     count > 2 && first == last && (first == "\"" || first == "'") ? String(dropFirst().dropLast()) : self
   }

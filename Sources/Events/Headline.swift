@@ -4,7 +4,12 @@ import Support
 extension Event {
   /// A title for a lock screen: what is wrong, then the flight and its route. `side` is the end the reader cares about.
   package func headline(for side: Side? = nil) -> String {
-    [trouble(at: side), flight?.description ?? details.carrier, route].present(joinedBy: " ").nonEmpty ?? "Flight"
+    var title = TextBuilder(capacity: 48)
+    func add(_ part: String?) { title.add(title.isEmpty ? "" : " ", part) }
+    add(trouble(at: side))
+    add(flight?.description ?? details.carrier)
+    add(route)
+    return title.text.nonEmpty ?? "Flight"
   }
 
   /// `CANCELLED`, `DIVERTED to SAN`, `+45 min` or `DELAYED`; nil if all is well.

@@ -22,7 +22,13 @@ package struct Identity: Hashable, Sendable, CustomStringConvertible {
     let what = event.flight?.description ?? event[side.other].airport.map { "/\($0.code)" } ?? ""
     let day = event[side].planned.map { String($0.day.number) } ?? ""
     let passenger = event.details.passenger?.lowercased() ?? ""
-    key = Digest("\(side.rawValue)\n\(what)\n\(event[side].airport?.code ?? "")\n\(day)\n\(passenger)")
+    var recipe = TextBuilder(capacity: 48)
+    recipe += side.rawValue
+    for part in [what, event[side].airport?.code ?? "", day, passenger] {
+      recipe += "\n"
+      recipe += part
+    }
+    key = Digest(recipe.bytes)
   }
 
   package init?(stored text: String) {

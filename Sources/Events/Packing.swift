@@ -8,23 +8,26 @@ extension Event {
 
   /// `KEY=VALUE&…`, percent-encoded, with the own CSV's names for keys. It leaves out what iCalendar itself carries.
   package func packed(where isWanted: (Path) -> Bool, entryStart: Moment) -> String {
-    var text = ""
-    text.reserveCapacity(160)
+    var line = TextBuilder(capacity: 200)
     func add(_ key: String, _ value: String) {
-      if !text.isEmpty { text += "&" }
-      text += key
-      text += "="
-      text += value
+      if !line.isEmpty { line += "&" }
+      line += key
+      line += "="
+      line += value
     }
-    for (path, value) in storedValues where !Self.isCarriedByEntry(path) && isWanted(path) {
-      add(Self.key(for: path), (value.moment.flatMap { localText($0, at: path) } ?? value.text).percentEncoded)
+    forEachStoredValue { path, value in
+      guard !Self.isCarriedByEntry(path), isWanted(path) else { return }
+      add(Self.key(for: path), value.moment.flatMap { localText($0, at: path) } ?? value.text.percentEncoded)
     }
     if entryStart.instant != start?.instant { add(Self.entryStartKey, String(entryStart.instant)) }
-    return text
+    return line.text
   }
 
   private static func isCarriedByEntry(_ path: Path) -> Bool {
-    if case .field(let field) = path { [.uid, .url, .categories, .alarms].contains(field) } else { false }
+    switch path {
+    case .field(.uid), .field(.url), .field(.categories), .field(.alarms): true
+    default: false
+    }
   }
 
   private static func key(for path: Path) -> String {
@@ -34,7 +37,8 @@ extension Event {
     case .movement(let side, .estimated): side == .departure ? "etd" : "eta"
     case .movement(let side, .actual): side == .departure ? "atd" : "ata"
     case .field(.registration): "reg"
-    default: path.description.percentEncoded
+    case .extra: path.description.percentEncoded
+    default: path.description
     }
   }
 

@@ -141,6 +141,11 @@ extension Event {
     case .movement(let side, .airport): self[side].airport.map { .text($0.code) }
     case .movement(let side, .city): self[side].airport.map { .text($0.city ?? $0.name ?? $0.code) }
     case .extra(let name): details.extras[name]
+    // Every event is asked for these, and following a key path is slow.
+    case .field(.uid): uid.map(Value.text)
+    case .field(.registration): registration.map(Value.text)
+    case .movement(let side, .terminal): self[side].terminal.map(Value.text)
+    case .movement(let side, .gate): self[side].gate.map(Value.text)
     case _ where path.kind == .time: self[time: path].map(Value.time)
     default: path.storedText.flatMap { self[keyPath: $0] }.map(Value.text)
     }

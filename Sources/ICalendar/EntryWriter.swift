@@ -8,13 +8,14 @@ import Support
 /// airport's LOCATION, are serialised once and remembered.
 package final class EntryWriter {
   private let uid = Property(ICAL_UID_PROPERTY)
+  private let start = Property(ICAL_DTSTART_PROPERTY)
+  private let end = Property(ICAL_DTEND_PROPERTY)
+  private var lastStart: (time: Moment?, line: Bytes) = (nil, [])
   private let summary = Property(ICAL_SUMMARY_PROPERTY)
   private let description = Property(ICAL_DESCRIPTION_PROPERTY)
   private let data = Property(extension: Entry.dataProperty)
 
   private var revisions = Memo<Revision>()
-  private var starts = Memo<Moment>()
-  private var ends = Memo<Moment>()
   private var locations = Memo<String>()
   private var positions = Memo<Entry.Position>()
   private var triggers = Memo<Seconds>()
@@ -34,9 +35,15 @@ package final class EntryWriter {
   }
 
   package func writeContent(of entry: Entry, to output: inout Bytes) {
-    let (start, end) = (asWritten(entry.start, in: entry), asWritten(entry.end, in: entry))
-    output += starts.lines(for: start) { Self.line(ICAL_DTSTART_PROPERTY, start) }
-    output += ends.lines(for: end) { Self.line(ICAL_DTEND_PROPERTY, end) }
+    // Entries come in order of time, so neighbours often start together.
+    let time = asWritten(entry.start, in: entry)
+    if time != lastStart.time {
+      lastStart.time = time
+      lastStart.line.removeAll(keepingCapacity: true)
+      start.write(time: time, to: &lastStart.line)
+    }
+    output += lastStart.line
+    end.write(time: asWritten(entry.end, in: entry), to: &output)
     summary.write(text: entry.summary, to: &output)
     if let text = entry.description { description.write(text: text, to: &output) }
     if let text = entry.location {
@@ -78,14 +85,6 @@ package final class EntryWriter {
 
   private func asWritten(_ time: Moment, in entry: Entry) -> Moment {
     time.isDay || (entry.usesLocalTime && time.canBeWrittenLocally) ? time : time.in(.utc)
-  }
-
-  private static func line(_ kind: icalproperty_kind, _ time: Moment) -> Bytes {
-    let property = Property(kind)
-    if time.isDay { return property.line(icalvalue_new_date(icaltimetype(time.day.at(0), isDate: true))) }
-    if time.zone == .utc { return property.line(icalvalue_new_datetime(icaltimetype(utc: time.instant))) }
-    property.set(icalparameter_new_tzid(time.zone.name))
-    return property.line(icalvalue_new_datetime(icaltimetype(time.wallTime)))
   }
 }
 

@@ -25,6 +25,14 @@ struct Property: ~Copyable {
 
   func write(text: String, to output: inout Bytes) { write(icalvalue_new_text(text.fitForCalendar), to: &output) }
 
+  func write(time: Moment, to output: inout Bytes) {
+    icalproperty_remove_parameter_by_kind(pointer, ICAL_TZID_PARAMETER)
+    if time.isDay { return write(icalvalue_new_date(icaltimetype(time.day.at(0), isDate: true)), to: &output) }
+    if time.zone == .utc { return write(icalvalue_new_datetime(icaltimetype(utc: time.instant)), to: &output) }
+    set(icalparameter_new_tzid(time.zone.name))
+    write(icalvalue_new_datetime(icaltimetype(time.wallTime)), to: &output)
+  }
+
   func line(_ value: OpaquePointer?) -> Bytes {
     var line = Bytes()
     write(value, to: &line)
@@ -58,7 +66,8 @@ extension String {
   var fitForCalendar: String {
     func isControl(_ byte: UInt8) -> Bool { (byte < 32 && byte != 10 && byte != 9) || byte == 127 }
     var text = self
-    guard text.withUTF8({ $0.contains(where: isControl) }) else { return self }
+    // Counting, with no early exit, lets the compiler test many bytes at once.
+    guard text.withUTF8({ $0.reduce(0) { $0 | (isControl($1) ? UInt8(1) : 0) } }) != 0 else { return self }
     var (bytes, previous) = (Bytes(), UInt8(0))
     for byte in utf8 {
       if byte != 10 || previous != 13 { bytes.append(byte == 13 ? 10 : isControl(byte) ? 32 : byte) }

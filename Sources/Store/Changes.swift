@@ -6,16 +6,15 @@ package struct Changes: Sendable {
   struct Place: Hashable {
     let shelf: Store.Shelf
     let owner: String
-    let key: String
   }
 
-  /// Nil removes the record.
-  private(set) var values: [Place: Bytes?] = [:]
+  /// By key. Nil removes the record.
+  private(set) var values: [Place: [String: Bytes?]] = [:]
 
   package init() {}
 
   package mutating func put(_ bytes: Bytes, on shelf: Store.Shelf, of owner: String, key: String) {
-    values[Place(shelf: shelf, owner: owner, key: key)] = bytes
+    values[Place(shelf: shelf, owner: owner), default: [:]][key] = bytes
   }
 
   /// Writes the record as JSON.
@@ -27,6 +26,6 @@ package struct Changes: Sendable {
   }
 
   package mutating func remove(_ key: String, on shelf: Store.Shelf, of owner: String) {
-    values[Place(shelf: shelf, owner: owner, key: key)] = .some(nil)
+    values[Place(shelf: shelf, owner: owner), default: [:]][key] = .some(nil)
   }
 }

@@ -102,14 +102,15 @@ package final class Store: Sendable {
     guard !changes.values.isEmpty else { return }
     try database.withLock { database in
       try database.transaction {
-        for (place, value) in changes.values {
-          let names = [place.shelf.rawValue, place.owner, place.key].map(Database.Value.text)
-          if let value {
+        for (place, records) in changes.values {
+          // In the order of the index, a large commit writes each of its pages once.
+          for (key, value) in records.sorted(by: { $0.key < $1.key }) {
+            let names = [place.shelf.rawValue, place.owner, key].map(Database.Value.text)
             try database.run(
-              "INSERT INTO records VALUES (?, ?, ?, ?) ON CONFLICT DO UPDATE SET value = excluded.value",
-              names + [.bytes(value)])
-          } else {
-            try database.run("DELETE FROM records WHERE shelf = ? AND owner = ? AND key = ?", names)
+              value == nil
+                ? "DELETE FROM records WHERE shelf = ? AND owner = ? AND key = ?"
+                : "INSERT INTO records VALUES (?, ?, ?, ?) ON CONFLICT DO UPDATE SET value = excluded.value",
+              names + (value.map { [.bytes($0)] } ?? []))
           }
         }
       }

@@ -8,6 +8,9 @@ package struct Interned<Value: Sendable>: Hashable, @unchecked Sendable {
 
   @inlinable package var value: Value { _read { yield pointer.pointee } }
 
+  @inlinable package static func == (left: Interned, right: Interned) -> Bool { left.pointer == right.pointer }
+  @inlinable package func hash(into hasher: inout Hasher) { hasher.combine(pointer) }
+
   /// Hands out one `Interned` for each key.
   package final class Pool<Key: Hashable & Sendable>: Sendable {
     private let known = Mutex<[Key: Interned]>([:])

@@ -10,7 +10,7 @@ package struct RecordWriter: Sendable {
 
   package func object(_ event: Event) -> String {
     JSON.object(
-      event.paths.lazy.compactMap { path in
+      event.paths.compactMap { path in
         switch value(at: path, in: event) {
         case .number(let number)?: (path.description, String(number))
         case .list(let items)?: (path.description, JSON.array(items.map(JSON.string)))

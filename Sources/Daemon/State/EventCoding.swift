@@ -22,14 +22,16 @@ extension Changes {
   mutating func replace(_ old: [Event], with new: [Event], on shelf: Store.Shelf, of owner: String) {
     guard old != new else { return }
     var positions = Dictionary(old.indices.lazy.map { (old[$0].identity, $0) }) { first, _ in first }
-    for event in new where positions.removeValue(forKey: event.identity).map({ old[$0] != event }) ?? true {
-      put(event, on: shelf, of: owner)
-    }
+    let changed = new.filter { event in positions.removeValue(forKey: event.identity).map { old[$0] != event } ?? true }
+    put(changed, on: shelf, of: owner)
     for identity in positions.keys { remove(identity.description, on: shelf, of: owner) }
   }
 
-  mutating func put(_ event: Event, on shelf: Store.Shelf, of owner: String) {
-    put(Bytes(event.stored.utf8), on: shelf, of: owner, key: event.identity.description)
+  mutating func put(_ events: [Event], on shelf: Store.Shelf, of owner: String) {
+    let texts = events.indices.chunks(of: 256).parallelMap { events[$0].map { Bytes($0.stored.utf8) } }
+    for (event, text) in zip(events, texts.joined()) {
+      put(text, on: shelf, of: owner, key: event.identity.description)
+    }
   }
 }
 
@@ -45,7 +47,7 @@ extension Event {
       return JSON.object(facts.map { ($0, $1.map(JSON.string)) })
     }
     return JSON.object(
-      storedValues.lazy.map { path, value in
+      storedValues.map { path, value in
         switch (path, value) {
         case (.movement(let side, .airport), _): (path.description, self[side].airport.map(text))
         case (.field(.diversion), _): (path.description, details.diversion.map(text))

@@ -30,7 +30,7 @@ extension Ledger {
 extension Changes {
   mutating func record(_ difference: Ledger.Difference, of id: String) {
     for event in difference.departed { remove(event.identity.description, on: .shownEvent, of: id) }
-    for (_, event) in difference.events { put(event, on: .shownEvent, of: id) }
+    put(difference.events.map(\.new), on: .shownEvent, of: id)
     for entry in difference.removed { remove(entry.uid, on: .entry, of: id) }
     for entry in difference.written {
       let fields =

@@ -36,12 +36,15 @@ final class OwnObjects {
       }
       let items = value.items.compactMap(\.text)
       guard let text = items.joined(separator: ", ").nonEmpty else { continue }
-      guard draft.values.updateValue(text, forKey: slot) ?? text == text else {
+      guard draft[slot] ?? text == text else {
         throw Failure("\(key.quoted) is given twice, with different values; keep one")
       }
+      draft[slot] = text
       if value.isList, case .path(let path) = slot { draft.lists[path] = items }
     }
-    for key in unknown { try OwnColumns.passOver(key, present: Set(draft.values.keys), intake: intake, line: nil) }
+    for key in unknown {
+      try OwnColumns.passOver(key, present: Set(draft.values.map(\.slot)), intake: intake, line: nil)
+    }
     try intake.add(draft)
   }
 

@@ -15,26 +15,35 @@ struct Draft {
     ]
   }
 
-  var values: [Slot: String] = [:]
+  /// A record has so few that searching them beats hashing.
+  private(set) var values: [(slot: Slot, text: String)] = []
   /// For items that may themselves hold commas.
   var lists: [Path: [String]] = [:]
   /// Whether each extra is a time. One that is not listed is a time only if it is written as flightcal writes them.
   var extraIsTime: [String: Bool] = [:]
   var zone: Zone?
 
+  init(zone: Zone? = nil) {
+    self.zone = zone
+    values.reserveCapacity(12)
+  }
+
   subscript(slot: Slot) -> String? {
-    get { values[slot] }
-    set { values[slot] = newValue }
+    get { values.firstIndex { $0.slot == slot }.map { values[$0].text } }
+    set {
+      if let index = values.firstIndex(where: { $0.slot == slot }) { values.remove(at: index) }
+      if let newValue { values.append((slot, newValue)) }
+    }
   }
 
   subscript(field: Path.Field) -> String? {
-    get { values[.path(.field(field))] }
-    set { values[.path(.field(field))] = newValue }
+    get { self[.path(.field(field))] }
+    set { self[.path(.field(field))] = newValue }
   }
 
   subscript(side: Side, part: Path.Part) -> String? {
-    get { values[.path(.movement(side, part))] }
-    set { values[.path(.movement(side, part))] = newValue }
+    get { self[.path(.movement(side, part))] }
+    set { self[.path(.movement(side, part))] = newValue }
   }
 }
 
@@ -42,15 +51,17 @@ extension Intake {
   /// Adds the event of a record, or one for each day if it repeats.
   func add(_ draft: Draft) throws {
     (suspect.uid, suspect.title) = (draft[.uid], draft[.title])
+    var operating: FlightNumber? { get throws { try flightNumber(draft[.operatedAs]) } }
+    guard let pattern = draft[.repeats] else { return try add(event(from: draft), operatedAs: operating) }
+    // Names the suspect, should the pattern be refused.
     _ = try? flightNumber(draft[.flight], airline: draft[.airline].flatMap(airlines.code(for:)))
-    let operating = try flightNumber(draft[.operatedAs])
-    guard let pattern = draft[.repeats] else { return add(try event(from: draft), operatedAs: operating) }
     let events = try days(of: pattern, in: draft).map { day in
       var one = draft
       (one[.date], one[.uid]) = (day.description, draft[.uid].map { "\($0)/\(day)" })
       return try event(from: one)
     }
-    for event in events { add(event, operatedAs: operating) }
+    let number = try operating
+    for event in events { add(event, operatedAs: number) }
   }
 
   func event(from draft: Draft) throws -> Event {
