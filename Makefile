@@ -35,7 +35,8 @@ asan: build-tools
 
 FUZZ_SECONDS ?= 600
 fuzz: build-tools
-	FUZZ_SECONDS=$(FUZZ_SECONDS) swift test --disable-xctest --sanitize=address --scratch-path .build/asan --filter Fuzz
+	FUZZ_SECONDS=$(FUZZ_SECONDS) swift test --disable-xctest --sanitize=address --scratch-path .build/asan \
+	  -c release -Xswiftc -enable-testing --filter Fuzz
 
 bench: build test-tools
 	scripts/set-up.sh bench

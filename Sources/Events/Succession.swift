@@ -12,13 +12,17 @@ package struct Succession {
     isContinued = Array(repeating: false, count: old.count)
     guard !old.isEmpty else { return }
 
-    // Nearly everything is unmoved, and is found without searching.
-    let positions = Dictionary(old.indices.lazy.map { (old[$0].identity, $0) }) { first, _ in first }
-    for index in new.indices {
-      guard let position = positions[new[index].identity], !isContinued[position],
+    func linkIfUnmoved(_ position: Int, to index: Int) {
+      guard !isContinued[position], old[position].identity == new[index].identity,
         old[position].anchor?.instant == new[index].anchor?.instant
-      else { continue }
+      else { return }
       link(position, to: index)
+    }
+    // Nearly everything is unmoved, and often in the same place in the list, so it is found without searching.
+    for index in new.indices.clamped(to: old.indices) { linkIfUnmoved(index, to: index) }
+    let positions = Dictionary(discontinued.lazy.map { (old[$0].identity, $0) }) { first, _ in first }
+    for index in new.indices where predecessors[index] == nil {
+      if let position = positions[new[index].identity] { linkIfUnmoved(position, to: index) }
     }
 
     let rest = (firsts: new.indices.filter { predecessors[$0] == nil }, seconds: discontinued)

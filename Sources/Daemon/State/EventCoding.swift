@@ -21,8 +21,11 @@ extension Changes {
   /// Writes only what differs.
   mutating func replace(_ old: [Event], with new: [Event], on shelf: Store.Shelf, of owner: String) {
     guard old != new else { return }
-    var positions = Dictionary(old.indices.lazy.map { (old[$0].identity, $0) }) { first, _ in first }
-    let changed = new.filter { event in positions.removeValue(forKey: event.identity).map { old[$0] != event } ?? true }
+    let differing = (0..<max(old.count, new.count)).filter { $0 >= min(old.count, new.count) || old[$0] != new[$0] }
+    var positions = Dictionary(differing.prefix { $0 < old.count }.map { (old[$0].identity, $0) }) { first, _ in first }
+    let changed = differing.prefix { $0 < new.count }.map { new[$0] }.filter { event in
+      positions.removeValue(forKey: event.identity).map { old[$0] != event } ?? true
+    }
     put(changed, on: shelf, of: owner)
     for identity in positions.keys { remove(identity.description, on: shelf, of: owner) }
   }
