@@ -42,7 +42,8 @@ bench: build test-tools
 	scripts/set-up.sh bench
 	PYTHONPATH=Tests/EndToEnd $(PYTHON) bench/run.py $(ONLY)
 
-install: build
+# Under sudo, Swift is seldom on the path, and the build would come to belong to root.
+install: $(if $(and $(SUDO_USER),$(wildcard $(BINARY))),,build)
 	scripts/install.sh "$(PREFIX)" "$(DESTDIR)"
 
 deb: build

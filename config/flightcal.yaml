@@ -17,7 +17,7 @@ calendars:
     until: 7d
     file: ../out/hourly.ics
   oslo:
-    name: Oslo Airport (sample)
+    name: To and from Oslo (sample)
     feeds: [timetable]
     zone: Europe/Oslo
     since: -1d

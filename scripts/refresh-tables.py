@@ -8,6 +8,13 @@ import airportsdata
 from tzlocal.windows_tz import win_tz
 
 RESOURCES = Path(__file__).resolve().parent.parent / "Resources"
+# The source names the town that an airport lies in; a board names the city that it serves.
+SERVED_CITIES = """
+BDL Hartford, BEG Belgrade, BOD Bordeaux, BSL Basel, CTS Sapporo, CVG Cincinnati, DPS Denpasar, EZE Buenos Aires,
+HAU Haugesund, IST Istanbul, KRS Kristiansand, LPA Gran Canaria, MDE Medellín, MFM Macau, MLA Malta, NAP Naples,
+NGO Nagoya, PTY Panama City, RHO Rhodes, TFS Tenerife, TFU Chengdu, TLS Toulouse, VCE Venice, XIY Xi'an,
+YUL Montreal, YVR Vancouver, YYZ Toronto
+"""
 
 
 def write_table(name: str, rows: list[list[str]]) -> None:
@@ -16,13 +23,12 @@ def write_table(name: str, rows: list[list[str]]) -> None:
 
 
 def main() -> None:
-    write_table(
-        "airports.tsv",
-        [
-            [a["iata"], a["icao"], a["name"], a["city"], a["country"], f"{a['lat']:.4f}", f"{a['lon']:.4f}", a["tz"]]
-            for a in airportsdata.load().values()
-        ],
-    )
+    cities = dict(pair.strip().split(" ", 1) for pair in SERVED_CITIES.split(","))
+    rows = []
+    for airport in airportsdata.load().values():
+        names = [airport["iata"], airport["icao"], airport["name"], cities.get(airport["iata"], airport["city"])]
+        rows.append([*names, airport["country"], f"{airport['lat']:.4f}", f"{airport['lon']:.4f}", airport["tz"]])
+    write_table("airports.tsv", rows)
     write_table("windows-zones.tsv", [[windows, iana] for windows, iana in win_tz.items()])
     licence = distribution("airportsdata").read_text("licenses/LICENSE") or ""
     (RESOURCES / "airports.LICENSE").write_text(licence, encoding="utf-8")

@@ -17,7 +17,7 @@ package struct FlightNumber: Hashable, Comparable, Sendable, CustomStringConvert
       description = String(utf8: bytes)
       return
     }
-    let designator = length > 0 ? String(utf8: bytes[..<length]) : airline ?? ""
+    let designator = length > 0 ? String(utf8: bytes[..<length]) : airline?.uppercased() ?? ""
     var number = bytes[length...]
     while number.first == 48, number.dropFirst().first?.isDigit == true { number.removeFirst() }
     description =

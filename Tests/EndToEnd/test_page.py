@@ -34,7 +34,7 @@ def daemon(app, origin):
 
 def test_the_page_shows_the_day_and_follows_changes(browser, daemon, origin):
     browser.open(daemon.url + "/calendars/main")
-    assert browser.visible("h3 span, #now") == ["08:00", "Now 09:30", "10:00"]
+    assert browser.visible("h3 > span, #now") == ["08:00", "Now 09:30", "10:00"]
     assert browser.visible(".remark") == ["✕ CANCELLED", "▲ +45 min"] and browser.visible("s") == ["10:00"]
     assert HOSTILE in browser.visible("li")[0] and browser.value("document.title") == "Oslo"
     assert (

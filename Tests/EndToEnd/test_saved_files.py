@@ -139,3 +139,25 @@ def test_csv_output_is_safe_in_a_spreadsheet(app):
     output = app.convert(rows, "--as", "csv").out
     assert [row["notes"] for row in csv.DictReader(io.StringIO(output))] == ["'" + text for text in texts]
     assert [record["notes"] for record in app.records(output)] == texts
+
+
+def test_every_column_of_notes_is_kept(app):
+    row = flight(notes="Window", Remarks="Paid")
+    assert [app.records(saved)[0]["notes"] for saved in (table(row), document(row))] == ["Window\nPaid"] * 2
+
+
+def test_numbers_that_a_data_frame_made_fractions(app):
+    [record] = app.records(table(flight("117.0", airline="ba", departure__delay="15.0")))
+    assert (record["flight"], record["departure"]) == ("BA117", "2027-01-14T08:15:00+01:00")
+
+
+@pytest.mark.parametrize(
+    "clock, expected", [("1545.00", "15:45"), ("1,545", "15:45"), ("1.545", "15:45"), ("1.000", None), ("15.45", None)]
+)
+def test_a_clock_with_a_separator_is_right_or_refused(app, clock, expected):
+    text = f'FL_DATE,CARRIER,FL_NUM,ORIGIN,DEST,CRS_DEP_TIME\n2027-01-14,zz,1,JFK,ORD,"{clock}"\n'
+    if expected:
+        [record] = app.records(text)
+        assert (record["flight"], record["departure"]) == ("ZZ1", f"2027-01-14T{expected}:00-05:00")
+    else:
+        assert "thousands separator" in app.convert(text, code=1).err

@@ -38,3 +38,16 @@ func durations(text: String, seconds: Int) throws {
 func aZoneNameOpensNoOtherFile(name: String) {
   #expect(Zone(named: name) == nil)
 }
+
+/// The table of recent offsets against cctz itself, at and around every change, and past both of the table's ends.
+@Test(arguments: ["Europe/Oslo", "Australia/Lord_Howe", "Africa/Casablanca", "Pacific/Apia", "Asia/Kathmandu"])
+func everyInstantResolvesBackToItself(name: String) throws {
+  let zone = try #require(Zone(named: name))
+  let edges = zone.changes(in: 800_000_000..<2_700_000_000) + [946_684_800, 2_524_608_000]
+  for instant in edges.flatMap({ edge in [-.day - 1, -.hour, -1, 0, .hour, .day + 1].map { edge + $0 } }) {
+    try #require(zone.offset(at: instant) == zone.setting(at: instant).offset)
+    let found = zone.resolve(Moment(instant, in: zone).wallTime)
+    if case .repeated(_, instant) = found { continue }
+    try #require(found.first == instant)
+  }
+}

@@ -47,9 +47,13 @@ extension Page {
   private func hours(_ buckets: ArraySlice<Bucket>, on day: Day) -> [HTML] {
     var pieces = buckets.map { bucket -> HTML in
       let tally = selection.tally(of: bucket.events.map { selection.events[$0.position] })
+      // A line may break only between two counts.
+      let counts = tally.replacing(", ", with: ",;").items(separatedBy: ";").map { count -> HTML in
+        #"<span class="count">\#(count)</span> "#
+      }
       return """
         <section class="hour\(bucket.hour.endInstant <= now && day == today ? " past" : "")" id="h\(bucket.hour.instant)">\
-        <h3><span>\(selection.label(of: bucket.hour))</span> <small>\(tally)</small></h3>
+        <h3><span>\(selection.label(of: bucket.hour))</span> <small>\(html: counts)</small></h3>
         <ul class="cards">\(html: bucket.events.map(card))</ul></section>
 
         """

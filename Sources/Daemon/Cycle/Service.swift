@@ -20,6 +20,7 @@ package final class Service {
   private var engine: Engine
   private var listener: Listener?
   private var started = ContinuousClock.now
+  private var hasAnnounced = false
   private var lastReport = Instant.min
   private var nextCommit = Instant.min
 
@@ -29,13 +30,16 @@ package final class Service {
   }
 
   private var log: Log { engine.context.log }
+  private var isStarting: Bool {
+    started.duration(to: .now) < Self.startingGrace && engine.feeds.contains(where: \.isAwaited)
+  }
 
   /// Returns when it is told to stop.
   package func run() throws {
     begin()
     listener = try Listener(
       replacing: nil, settings: engine.configuration.server, inherited: systemd.socket, site: site)
-    announce()
+    announceListener()
     systemd.ready()
     while true {
       systemd.feedWatchdog()
@@ -44,12 +48,13 @@ package final class Service {
       if received.contains(SIGTERM) || received.contains(SIGINT) { return stop() }
       if received.contains(SIGHUP) { reload() }
       cycle(hasNews: hasNews, isAsked: received.contains(SIGUSR1))
+      if !hasAnnounced, !isStarting { announceCalendars() }
     }
   }
 
   private func begin() {
     signals.wake(engine.mailbox)
-    started = .now
+    (started, hasAnnounced) = (.now, false)
     for warning in engine.configuration.warnings { log.warning(warning.description) }
     // On a full disk the old state can wait; serving cannot.
     try? engine.context.store.tidy(for: engine.configuration, now: engine.context.clock.now)
@@ -59,7 +64,7 @@ package final class Service {
   private func cycle(hasNews: Bool, isAsked: Bool = false) {
     let now = engine.context.clock.now
     engine.poll(now: now, isAsked: { _ in isAsked })
-    let isStarting = started.duration(to: .now) < Self.startingGrace
+    let isStarting = isStarting
     var (hasChanged, isLarge) = (hasNews, false)
     func isReady(_ calendar: LiveCalendar) -> Bool { !isStarting || !calendar.feeds.contains(where: \.isAwaited) }
     engine.revise(now: now, among: isReady) { calendar, difference, _ in
@@ -108,7 +113,7 @@ package final class Service {
       engine = next
       begin()
       log.info("reloaded \(configuration.path)")
-      announce()
+      announceListener()
     } catch {
       log.error("reload failed, so the old configuration keeps running: \(Failure(error))")
     }
@@ -120,10 +125,14 @@ package final class Service {
     log.info("stopped")
   }
 
-  /// Says where the calendars are. A token is never printed.
-  private func announce() {
-    let base = engine.configuration.server?.publicURL ?? listener?.endpoint?.localURL
+  private func announceListener() {
     if let endpoint = listener?.endpoint { log.info("listening on \(endpoint)") }
+  }
+
+  /// Says where the calendars are, once there is something there. A token is never printed.
+  private func announceCalendars() {
+    hasAnnounced = true
+    let base = engine.configuration.server?.publicURL ?? listener?.endpoint?.localURL
     for calendar in engine.configuration.calendars {
       if let output = calendar.output { log.info("calendar \(calendar.name): writes \(output.path)") }
       if let destination = calendar.destination {

@@ -34,7 +34,8 @@ enum CalendarInput {
 
   /// Nil if the entry was moved in a calendar app, which leaves flightcal's data behind as it was.
   private static func ownEvent(from occurrence: Occurrence, intake: Intake) -> Event? {
-    guard let data = occurrence.data else { return nil }
+    // It is written with no spaces, so any are an editor's.
+    guard let data = occurrence.data?.replacing(" ", with: "") else { return nil }
     var (draft, shownAt) = (Draft(), Instant?.none)
     for case (let key, let value)? in data.items(separatedBy: "&").map({ $0.cut(at: "=") }) {
       if key == Event.entryStartKey { shownAt = Int(value) }

@@ -40,7 +40,7 @@ struct MyFlightradar24: TableLayout {
     var event = try intake.event(from: withoutPlaceholders(draft))
     for (extra, column, words) in Self.codes {
       event.setExtra(
-        extra, cell(column).flatMap { Int($0) }.flatMap { (1...words.count).contains($0) ? words[$0 - 1] : nil })
+        extra, cell(column)?.wholeNumber.flatMap { (1...words.count).contains($0) ? words[$0 - 1] : nil })
     }
     intake.add(event)
   }

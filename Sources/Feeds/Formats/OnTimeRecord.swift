@@ -47,11 +47,10 @@ struct OnTimeRecord {
   /// Reads `5`, `-5.00` and `0005`; nil for `NA`.
   static func number(_ text: String?) throws -> Int? {
     guard let text, text != "NA" else { return nil }
-    if let whole = Int32(text), whole.magnitude < 1_000_000 { return Int(whole) }
-    guard let value = Double(text.replacing(",", with: ".")), abs(value) < 1e6 else {
-      throw Failure("\(text.quoted) is not a number")
+    guard let value = text.wholeNumber, abs(value) < 1_000_000 else {
+      throw Failure("\(text.quoted) is not a plain whole number; save it with no decimals or thousands separator")
     }
-    return Int(value.rounded())
+    return value
   }
 
   private static func clock(_ text: String?) throws -> Seconds? {

@@ -36,10 +36,10 @@ final class OwnObjects {
       }
       let items = value.items.compactMap(\.text)
       guard let text = items.joined(separator: ", ").nonEmpty else { continue }
-      guard draft[slot] ?? text == text else {
+      guard slot.isNotes || draft[slot] ?? text == text else {
         throw Failure("\(key.quoted) is given twice, with different values; keep one")
       }
-      draft[slot] = text
+      draft.add(text, to: slot)
       if value.isList, case .path(let path) = slot { draft.lists[path] = items }
     }
     for key in unknown {

@@ -5,7 +5,7 @@ import Support
 
 /// flightcal's own CSV, whose headers are key paths.
 struct OwnTable: TableLayout {
-  private var columns: [Draft.Slot: Int] = [:]
+  private var columns: [(slot: Draft.Slot, position: Int)] = []
   private let intake: Intake
 
   static func recognises(_ header: Header) -> Bool {
@@ -34,17 +34,18 @@ struct OwnTable: TableLayout {
         unknown.append(name)
         continue
       }
-      if let other = columns.updateValue(column, forKey: slot) {
+      if !slot.isNotes, let other = columns.first(where: { $0.slot == slot })?.position {
         throw Failure(
           "the columns \(header.names[other].quoted) and \(name.quoted) mean the same; rename or remove one")
       }
+      columns.append((slot, column))
     }
-    for name in unknown { try OwnColumns.passOver(name, present: Set(columns.keys), intake: intake, line: 0) }
+    for name in unknown { try OwnColumns.passOver(name, present: Set(columns.map(\.slot)), intake: intake, line: 0) }
   }
 
   func read(_ row: CSVReader.Row) throws {
     var draft = Draft()
-    for (slot, column) in columns { draft[slot] = row[column].map(CSV.unguarded) }
+    for (slot, column) in columns { if let text = row[column] { draft.add(CSV.unguarded(text), to: slot) } }
     try intake.add(draft)
   }
 }

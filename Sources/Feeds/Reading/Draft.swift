@@ -9,6 +9,8 @@ struct Draft {
     case path(Path)
     case date, endDate, duration, zone, repeats, until, operatedAs
 
+    var isNotes: Bool { self == .path(.field(.notes)) }
+
     static let helpers: [String: Slot] = [
       "date": .date, "end_date": .endDate, "duration": .duration, "zone": .zone, "repeat": .repeats, "until": .until,
       "operated_as": .operatedAs,
@@ -26,6 +28,11 @@ struct Draft {
   init(zone: Zone? = nil) {
     self.zone = zone
     values.reserveCapacity(12)
+  }
+
+  /// Several columns can be notes, such as Comment and Remarks, and all are kept.
+  mutating func add(_ text: String, to slot: Slot) {
+    self[slot] = slot.isNotes ? [self[slot], text].present(joinedBy: "\n") : text
   }
 
   subscript(slot: Slot) -> String? {

@@ -59,7 +59,7 @@ struct DraftTimes {
         planned, try revised(estimated), try revised(actual)
       )
       if let planned = planned?.timed, estimated ?? actual == nil, let delay = draft[side, .delay] {
-        event[side].estimated = try planned + Self.duration(delay)
+        event[side].estimated = try planned + Self.duration(delay.wholeNumber.map(String.init) ?? delay)
       }
     }
     // A row that names only the destination gives the date of its arrival.

@@ -7,7 +7,7 @@ extension Intake {
   /// Nil for a missing number, or a placeholder for one.
   func flightNumber(_ text: String?, airline: String? = nil) throws -> FlightNumber? {
     guard let text else { return nil }
-    let number = FlightNumber(text, airline: airline, airlines: airlines)
+    let number = FlightNumber(text.wholeNumber.map(String.init) ?? text, airline: airline, airlines: airlines)
     guard let number, number.description.utf8.contains(where: \.isDigit) else {
       if ["", "na", "none", "null", "tba", "tbc", "tbd", "unknown"].contains(text.squashed) { return nil }
       return try number.orThrow(Failure("\(text.quoted) is not a flight number; write it like BA117"))
@@ -89,4 +89,19 @@ extension Event {
 
   /// Sets further text, if there is any.
   mutating func setExtra(_ name: String, _ text: String?) { if let text { details.extras[name] = .text(text) } }
+}
+
+extension String {
+  /// A whole number as a spreadsheet or a data frame may save it: `15`, `-15.00`, `15,0` or `1,545`.
+  var wholeNumber: Int? {
+    if let plain = Int32(self) { return Int(plain) }
+    guard let mark = utf8.lastIndex(where: { $0 == "." || $0 == "," }), let whole = Int16(self[..<mark]) else {
+      return nil
+    }
+    let digits = self[mark...].dropFirst()
+    guard digits.utf8.allSatisfy(\.isDigit), let rest = Int16(digits) else { return nil }
+    // Three digits are a group of thousands, unless they are all zeros, which could be either.
+    if digits.count == 3 { return rest == 0 || whole == 0 ? nil : Int(whole) * 1000 + Int(rest * whole.signum()) }
+    return rest == 0 ? Int(whole) : nil
+  }
 }
