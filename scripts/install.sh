@@ -19,6 +19,7 @@ done
 [[ $prefix == /usr ]] && zsh=vendor-completions || zsh=site-functions
 "$binary" completions zsh | from_input "$share/zsh/$zsh/_flightcal"
 install -D -m 644 -t "$share/doc/flightcal" README.md LICENSE
+install -D -m 644 -t "$share/doc/flightcal/Resources" Resources/airports.LICENSE
 install -D -m 644 -t "$share/doc/flightcal/docs" docs/*
 install -D -m 644 -t "$share/doc/flightcal/config" config/*
 

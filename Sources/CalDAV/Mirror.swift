@@ -70,6 +70,10 @@ package struct Goal: Sendable {
   let identify: @Sendable (Occurrence) -> String
   /// False while a feed has never answered, for then absence means nothing.
   package var mayDelete = true
+  /// False while a feed is in any doubt. After lost state, nothing else protects the copies that no entry claims.
+  package var mayDeleteUnclaimed = true
+  /// The UID of the entry that tells of an outage, which is never worth keeping.
+  package var noticeUID: String?
   /// When own copies that no entry ever claimed are history that the feeds no longer list, and so are left.
   package var history: Range<Instant>?
 

@@ -89,9 +89,10 @@ package struct Plan: Sendable {
   }
 
   private mutating func discard(_ copy: Mirror.Copy, named name: String, goal: Goal) {
+    let isStray = goal.mayDeleteUnclaimed && goal.history?.contains(copy.start) != true
     if mirror.items[name]?.entityTag == nil {
       mirror.items[name] = nil
-    } else if goal.mayDelete, copy.entry != nil || goal.history?.contains(copy.start) != true {
+    } else if goal.mayDelete, copy.entry != nil || isStray || copy.uid == goal.noticeUID {
       steps.append(Step(action: .delete, name: name, entry: nil, copy: copy))
     }
   }

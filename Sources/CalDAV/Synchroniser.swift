@@ -116,7 +116,7 @@ package final class Synchroniser {
     let remedy =
       switch response.status {
       case _ where response.condition == "no-uid-conflict", 400, 409, 412:
-        "its UID may be in another calendar or the trash; remove it there, or give this calendar a new id"
+        "its UID may be in another calendar or the trash; remove it there"
       case 403: "check that the account may write to this calendar"
       default: "see the server's log"
       }

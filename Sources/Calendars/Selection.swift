@@ -20,7 +20,7 @@ package enum Naming: Hashable, Sendable {
   }
 
   /// What every UID that it derives ends with.
-  package var suffix: String { if case .calendar(_, let suffix) = self { suffix } else { "@flightcal" } }
+  package var suffix: String { if case .calendar(_, let suffix) = self { suffix } else { Identity.uidSuffix } }
 
   package func uid(for name: String) -> String {
     if case .calendar(let id, _) = self { "\(Digest("\(id)\n\(name)"))\(suffix)" } else { name + suffix }
@@ -138,7 +138,8 @@ extension CalendarSettings {
 extension [Event] {
   /// Makes the UIDs that the source gave fit to publish: one line, not too long, and each used once.
   package mutating func settleSourceUIDs() {
-    var taken = Set<String>()
+    guard contains(where: { $0.uid != nil }) else { return }
+    var taken = Set(lazy.filter { $0.uid == nil }.map(Naming.file.uid))
     for index in indices {
       guard let given = self[index].uid else { continue }
       let clean = given.utf8.count < 200 ? given.printable.trimmed : Digest(given).description

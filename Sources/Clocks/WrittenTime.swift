@@ -38,6 +38,7 @@ package struct WrittenTime: Hashable, Sendable {
       if day == nil { dayShift = scanner.attempt { $0.dayShift() } }
       zone = scanner.attempt { $0.zone() }
       scanner.skipSpaces()
+      if day == nil, dayShift == nil { dayShift = scanner.attempt { $0.dayShift() } }
     }
     guard scanner.isAtEnd, day != nil || clock != nil else {
       let isSerial = day == nil && Double(text).map { (20000..<80000).contains($0) || (0..<1).contains($0) } == true
@@ -140,10 +141,13 @@ extension Scanner {
   }
 
   fileprivate mutating func zone() -> Zone? {
-    if attempt({ $0.take("Z") && $0.isAtEnd ? () : nil }) != nil { return .utc }
+    if attempt({ ($0.take("Z") || $0.take("z")) && $0.next?.isLetter != true ? () : nil }) != nil {
+      _ = attempt { $0.zoneName() }
+      return .utc
+    }
     if let named = attempt({ $0.zoneName() }) { return named }
     let word = word()
-    guard ["", "z", "utc", "gmt"].contains(word) else { return nil }
+    guard ["", "utc", "gmt"].contains(word) else { return nil }
     let offset = attempt { $0.offset(hourDigits: word.isEmpty ? 2 : 1) }
     guard offset != nil || !word.isEmpty else { return nil }
     // RFC 9557 names the zone after the offset, which has already settled the instant.

@@ -20,9 +20,18 @@ package struct Airports: Sendable {
 
   /// The airport that `lhr`, `EGLL` or `London / Heathrow (LHR/EGLL)` means.
   package func find(_ text: String) -> Airport? {
-    if let airport = self[text] ?? self[text.uppercased()] { return airport }
+    if let airport = self[text] ?? additions[text.uppercased()] { return airport }
+    if let airport = self[text.uppercased()] { return Self.isOtherPlace(text, than: airport) ? nil : airport }
     guard text.hasSuffix(")"), let open = text.lastIndex(of: "(") else { return nil }
     return String(text[open...]).items(separatedBy: "(/,)").lazy.compactMap { self[$0.uppercased()] }.first
+  }
+
+  /// `Lima` is a city, though LIMA is the code of an airport in Turin. Three small letters are always a code.
+  private static func isOtherPlace(_ text: String, than airport: Airport) -> Bool {
+    let word = text.lowercased()
+    guard text.count == 4 || text != word else { return false }
+    return BuiltInAirports.shortPlaceNames.contains(word) && !airport.label.lowercased().hasPrefix(word)
+      && airport.city?.lowercased().hasPrefix(word) != true
   }
 
   /// As `find`, but an unknown airport passes through under the name given, with no zone.
@@ -45,26 +54,40 @@ package struct Airports: Sendable {
 private final class BuiltInAirports: @unchecked Sendable {
   static let shared = BuiltInAirports()
 
-  private typealias Line = Slice<UnsafeBufferPointer<UInt8>>
-  private var lines: [UInt32: Line] = Dictionary(minimumCapacity: 40_000)
+  /// The first words, where they could be codes, of the names and cities of airports that have an IATA code.
+  static let shortPlaceNames = Set(
+    shared.lines.filter { $0.key < 1 << 24 }.values.flatMap { cells(at: $0)[2...3] }
+      .map { $0.prefix { $0.isLetter }.lowercased() }.filter { $0.count <= 4 })
+
+  /// Where each code's line starts.
+  private var lines: [UInt32: UnsafePointer<UInt8>] = Dictionary(minimumCapacity: 40_000)
   private let parsed = Mutex<[UInt32: Airport]>([:])
 
   private init() {
     // Open airports come last, so that they keep a code that a closed one once had.
     for table in [Resource.closedAirports.bytes, Resource.airports.bytes] {
-      for line in table.split(separator: 10) {
-        let iata = line.prefix { $0 != 9 }
-        let icao = line[iata.endIndex...].dropFirst().prefix { $0 != 9 }
-        for case let key? in [Self.key(iata), Self.key(icao)] { lines[key] = line }
+      var rest = table[...]
+      while let end = rest.firstIndex(of: 10) {
+        let iata = rest.prefix { $0 != 9 }
+        let icao = rest[iata.endIndex...].dropFirst().prefix { $0 != 9 }
+        let line = table.baseAddress?.advanced(by: rest.startIndex)
+        if let key = Self.key(iata) { lines[key] = line }
+        if let key = Self.key(icao) { lines[key] = line }
+        rest = rest[(end + 1)...]
       }
     }
+  }
+
+  /// Every line of the tables has its line end.
+  private static func cells(at line: UnsafePointer<UInt8>) -> [String] {
+    Resource.cells(of: UnsafeBufferPointer(start: line, count: (0...).first { line[$0] == 10 } ?? 0)[...])
   }
 
   subscript(code: String) -> Airport? {
     guard let key = Self.key(code.utf8) else { return nil }
     return parsed.withLock { parsed in
       if let known = parsed[key] { return known }
-      guard let cells = lines[key].map(Resource.cells) else { return nil }
+      guard let cells = lines[key].map(Self.cells) else { return nil }
       parsed[key] = Airport(
         Airport.Facts(
           code: cells[0].nonEmpty ?? cells[1], name: cells[2], city: cells[3].nonEmpty, country: cells[4],
@@ -74,7 +97,7 @@ private final class BuiltInAirports: @unchecked Sendable {
   }
 
   func rows(inCountry country: String) -> [(code: String, name: String, city: String)] {
-    lines.filter { $0.key < 1 << 24 }.map { Resource.cells(of: $0.value) }.filter { $0[4] == country }
+    lines.filter { $0.key < 1 << 24 }.map { Self.cells(at: $0.value) }.filter { $0[4] == country }
       .map { ($0[0], $0[2], $0[3]) }
   }
 

@@ -8,6 +8,8 @@ package struct Identity: Hashable, Sendable, CustomStringConvertible {
   /// Tells apart distinct rows with one key, in order of time.
   package var ordinal: Int32 = 0
 
+  /// What follows an identity in the UID of a converted event.
+  package static let uidSuffix = "@flightcal"
   package static let unassigned = Identity(key: .zero)
 
   package init(key: Digest) { self.key = key }
@@ -15,7 +17,9 @@ package struct Identity: Hashable, Sendable, CustomStringConvertible {
   package init(of event: Event) {
     guard event.isFlight else {
       let start = event.start.map { $0.isDay ? $0.description : String($0.instant) } ?? ""
-      key = Digest(event.uid.map { "uid\n\($0)" } ?? "event\n\(event.details.title ?? "")\n\(start)")
+      // A UID that was derived here names the identity that it came from.
+      let own = event.uid.flatMap { $0.hasSuffix(Self.uidSuffix) ? Digest(hexadecimal: $0.prefix(32)) : nil }
+      key = own ?? Digest(event.uid.map { "uid\n\($0)" } ?? "event\n\(event.details.title ?? "")\n\(start)")
       return
     }
     let side = event.plannedSide

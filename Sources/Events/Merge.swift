@@ -11,7 +11,7 @@ extension [Event] {
   private func merged(with later: [Event]) -> [Event] {
     var partners = [[Match]](repeating: [], count: count)
     var laterPartners = [Match?](repeating: nil, count: later.count)
-    for match in Match.candidates(self, later) {
+    for match in Match.candidates(self, later) where self[match.first].isBorneOut(by: later[match.second]) {
       // One record serves several others only if they are the same flight, as two passengers' rows are.
       switch (partners[match.first].first, laterPartners[match.second]) {
       case (nil, nil): break
@@ -49,6 +49,16 @@ extension Event {
     // A traveller's row outlasts a board's, so the UID should follow it.
     if details.passenger == nil, later.details.passenger != nil { result.identity = later.identity }
     return result
+  }
+
+  /// Between sources an equal identity is not enough: two sheets number their rows alike, and fly a route twice a day.
+  fileprivate func isBorneOut(by other: Event) -> Bool {
+    guard distance(toFlight: other) == nil, let mine = anchor, let theirs = other.anchor else { return true }
+    guard isFlight else {
+      return mine.instant == theirs.instant
+        || details.title ?? other.details.title == other.details.title ?? details.title
+    }
+    return mine.isDay || theirs.isDay || abs(mine.instant - theirs.instant) <= .hour
   }
 
   fileprivate func isSameLeg(as other: Event) -> Bool {

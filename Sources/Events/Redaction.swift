@@ -38,12 +38,18 @@ package struct Redaction: Hashable, Sendable {
       }
       event.set(path, to: nil)
     }
-    guard !secrets.isEmpty, event.hasDetails else { return }
+    guard !secrets.isEmpty else { return }
+    func cleaned(_ text: String) -> String { secrets.reduce(text) { $0.blanking($1) } }
     // A booking reference is often repeated in a note, a description or a link.
+    if let uid = event.uid, cleaned(uid) != uid { event.uid = nil }
+    guard event.hasDetails else { return }
     for path in event.paths where Self.holdsProse(path) {
-      guard case .text(let text)? = event[stored: path] else { continue }
-      let cleaned = secrets.reduce(text) { $0.blanking($1) }
-      if cleaned != text { event.set(path, to: path == .field(.url) ? nil : .text(cleaned)) }
+      if case .text(let text)? = event[stored: path] { event.set(path, to: .text(cleaned(text))) }
+    }
+    event.details.categories = event.details.categories.map(cleaned)
+    guard let url = event.details.url?.replacing("+", with: "%20") else { return }
+    if cleaned(url) != url || secrets.contains(where: { url.blanking($0.percentEncoded) != url }) {
+      event.details.url = nil
     }
   }
 
@@ -59,7 +65,7 @@ package struct Redaction: Hashable, Sendable {
 
   private static func holdsProse(_ path: Path) -> Bool {
     if case .extra = path { return true }
-    return [.title, .description, .location, .url, .notes].map(Path.field).contains(path)
+    return [.title, .description, .location, .notes].map(Path.field).contains(path)
   }
 }
 

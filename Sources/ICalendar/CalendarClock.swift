@@ -64,19 +64,24 @@ final class EmbeddedZone {
 final class CalendarZones {
   /// For times with no zone of their own.
   let home: Zone?
+  /// The zone that the calendar itself names.
+  let declared: Zone?
   private let definitions: [String: Component]
   private var known: [String: CalendarClock] = [:]
 
-  init(definitions: [Component], home: Zone?) {
+  init(definitions: [Component] = [], declared: Zone? = nil, floating: Zone? = nil) {
+    (self.declared, home) = (declared, declared ?? floating)
     let named = definitions.compactMap { zone in zone[ICAL_TZID_PROPERTY]?.text.map { ($0, zone) } }
-    (self.definitions, self.home) = (Dictionary(named) { first, _ in first }, home)
+    self.definitions = Dictionary(named) { first, _ in first }
   }
 
   func clock(named name: String) throws -> CalendarClock {
     if let clock = known[name] { return clock }
-    let found =
-      Self.zone(named: name).map(CalendarClock.zone)
-      ?? definitions[name].flatMap(EmbeddedZone.init).map(CalendarClock.embedded)
+    var embedded: CalendarClock? { definitions[name].flatMap(EmbeddedZone.init).map(CalendarClock.embedded) }
+    let system = Self.zone(named: name).map(CalendarClock.zone)
+    // Files use GMT or EST for a place that has summer time, which those names in tzdata do not.
+    let isAbbreviation = name != "UTC" && name.utf8.allSatisfy(\.isLetter)
+    let found = isAbbreviation ? embedded ?? system : system ?? embedded
     known[name] = found
     return try found.orThrow(
       Failure(

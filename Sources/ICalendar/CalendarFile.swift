@@ -14,21 +14,25 @@ package struct CalendarFile {
   package private(set) var faults: [Fault] = []
   /// The kinds of component, such as VTODO, that were passed over, once for each.
   package private(set) var otherComponents: [String] = []
+  /// How many events were passed over for a later revision of themselves.
+  package private(set) var superseded = 0
   private let deadline = ContinuousClock.now + Limits.expansionTime
 
   /// `floatingZone` is for times with no zone, where the file names none. Endless series stop at `horizon`.
   package init(_ bytes: ArraySlice<UInt8>, name: String, floatingZone: Zone?, horizon: Instant) throws {
+    var all: [EventDefinition] = []
     for outline in try Outline.all(in: bytes, name: name) {
       let header = try Component(outline.header)
       let zones = CalendarZones(
         definitions: outline.children.filter { $0.kind == "VTIMEZONE" }.compactMap { try? Component($0) },
-        home: header[extension: "X-WR-TIMEZONE"].flatMap(CalendarZones.zone(named:)) ?? floatingZone)
-      let first = occurrences.count
-      try expand(definitions(in: outline, zones: zones), horizon: horizon, name: name)
-      if header[ICAL_METHOD_PROPERTY]?.text?.uppercased() == "CANCEL" {
-        for index in occurrences.indices[first...] { occurrences[index].isCancelled = true }
+        declared: header[extension: "X-WR-TIMEZONE"].flatMap(CalendarZones.zone(named:)), floating: floatingZone)
+      let isCancellation = header[ICAL_METHOD_PROPERTY]?.text?.uppercased() == "CANCEL"
+      for var definition in definitions(in: outline, zones: zones) {
+        if isCancellation { definition.first.isCancelled = true }
+        all.append(definition)
       }
     }
+    try expand(all, horizon: horizon, name: name)
   }
 
   private mutating func definitions(in outline: Outline, zones: CalendarZones) -> [EventDefinition] {
@@ -51,7 +55,13 @@ package struct CalendarFile {
       definition.first.recurrenceID != nil && definition.first.uid != nil
     }
     var changes = Dictionary(grouping: definitions.filter(isChange)) { $0.first.uid }
+    let latest = Dictionary(
+      definitions.filter { !isChange($0) }.map { ($0.first.uid, $0.sequence) }, uniquingKeysWith: max)
     for definition in definitions where !isChange(definition) {
+      guard definition.first.uid == nil || definition.sequence == latest[definition.first.uid] else {
+        superseded += 1
+        continue
+      }
       let own = changes.removeValue(forKey: definition.first.uid) ?? []
       do {
         occurrences +=
@@ -77,7 +87,7 @@ package struct CalendarFile {
     // A change may name its original by a date where the series has times, or the other way round.
     func original(_ change: EventDefinition) -> Moment {
       let named = change.first.recurrenceID ?? change.first.start
-      guard named.isDay != master.start.isDate else { return named }
+      guard named.isDay != master.start.isDate else { return master.start.occurrence(named: named) }
       return master.start.moment(at: named.day.at(master.start.wall.secondsAfterMidnight))
     }
     let latest = Dictionary(changes.map { (original($0).instant, $0) }) { $1.sequence >= $0.sequence ? $1 : $0 }
@@ -91,6 +101,7 @@ package struct CalendarFile {
     let changed = latest.values.map { change in
       var occurrence = change.first
       occurrence.recurrenceID = original(change)
+      occurrence.summary = occurrence.summary ?? master.first.summary
       return occurrence
     }
     return (unchanged + changed).sorted { ($0.start.instant, $0.line) < ($1.start.instant, $1.line) }

@@ -11,7 +11,7 @@ package struct Occurrence: Sendable {
   package internal(set) var start: Moment
   /// Exclusive, for whole days too.
   package internal(set) var end: Moment?
-  package let summary: String?
+  package internal(set) var summary: String?
   package let description: String?
   package let location: String?
   package let url: String?
@@ -28,15 +28,23 @@ struct EventDefinition {
     let wall: WallTime
     let isDate: Bool
     let clock: CalendarClock
+    var isWrittenInUTC = false
 
     var moment: Moment { moment(at: wall) }
+
+    /// The occurrence, of a series that starts at this time, that an exception names. A series in UTC may have been
+    /// put on its calendar's clock while its exceptions keep to UTC.
+    func occurrence(named: Moment) -> Moment {
+      let since = named.instant - moment.instant
+      return isWrittenInUTC && since % .day == 0 ? moment(at: wall + since) : named
+    }
 
     func moment(at wall: WallTime) -> Moment {
       isDate ? Moment(day: wall.day, in: clock.moment(at: wall).zone) : clock.moment(at: wall)
     }
   }
 
-  let first: Occurrence
+  var first: Occurrence
   let start: Time
   let sequence: Int
   let changesLaterOnes: Bool
@@ -51,7 +59,9 @@ struct EventDefinition {
       throw Failure("its \(name) cannot be read; mend it")
     }
     self.zones = zones
-    let start = try zones.time(of: event[ICAL_DTSTART_PROPERTY].orThrow(Failure("the event has no DTSTART")))
+    let original = event[ICAL_RECURRENCEID_PROPERTY]
+    let start = try zones.time(
+      of: (event[ICAL_DTSTART_PROPERTY] ?? original).orThrow(Failure("the event has no DTSTART")))
     let end = try event[ICAL_DTEND_PROPERTY].map { try zones.time(of: $0, else: start) }
     let duration = event[ICAL_DURATION_PROPERTY]?.duration?.parts
     let written = end.map {
@@ -59,7 +69,6 @@ struct EventDefinition {
     }
     length = written ?? duration
     let lastMoment = end?.moment ?? duration.map { start.end(from: start.wall, after: $0) }
-    let original = event[ICAL_RECURRENCEID_PROPERTY]
     first = Occurrence(
       line: line, uid: event[ICAL_UID_PROPERTY]?.text,
       recurrenceID: try original.map { try zones.time(of: $0, else: start).moment }, start: start.moment,
@@ -95,7 +104,7 @@ struct EventDefinition {
   func occurrences(horizon: Instant) throws -> [Occurrence] {
     func times(_ kind: icalproperty_kind) throws -> [WallTime] {
       try (series?.fields(kind) ?? []).compactMap(\.rule).flatMap {
-        try Recurrence(rule: $0, start: start.wall, isDate: start.isDate, clock: start.clock).times(horizon: horizon)
+        try Recurrence($0, start: start).times(horizon: horizon, countsStart: kind == ICAL_RRULE_PROPERTY)
       }
     }
     var all = try ([start.wall] + times(ICAL_RRULE_PROPERTY)).map { occurrence(at: $0, original: start.moment(at: $0)) }
@@ -104,7 +113,7 @@ struct EventDefinition {
     let exceptions = try (series?.fields(ICAL_EXDATE_PROPERTY) ?? []).map { try zones.time(of: $0, else: start) }
     let days = Set(exceptions.filter { $0.isDate || start.isDate }.map(\.wall.day))
     var taken = Set(try times(ICAL_EXRULE_PROPERTY).map { start.moment(at: $0).instant })
-    taken.formUnion(exceptions.filter { !$0.isDate }.map(\.moment.instant))
+    taken.formUnion(exceptions.filter { !$0.isDate }.map { start.occurrence(named: $0.moment).instant })
     return all.filter { !days.contains($0.start.day) && taken.insert($0.start.instant).inserted }
   }
 
@@ -155,9 +164,9 @@ extension CalendarZones {
     if time.is_date == 1 { return .init(wall: wall, isDate: true, clock: .zone(home ?? .utc)) }
     if icaltime_is_utc(time) == 1 {
       // Calendars that name a home zone mean a series to follow its clock; a repeated hour cannot be put on it.
-      let local = Moment(wall.seconds, in: home ?? .utc)
+      let local = Moment(wall.seconds, in: declared ?? .utc)
       let zone = local.canBeWrittenLocally ? local.zone : .utc
-      return .init(wall: local.in(zone).wallTime, isDate: false, clock: .zone(zone))
+      return .init(wall: local.in(zone).wallTime, isDate: false, clock: .zone(zone), isWrittenInUTC: true)
     }
     let clock =
       try field.zoneName.map(clock(named:)) ?? other.flatMap { $0.isDate ? nil : $0.clock }

@@ -22,7 +22,7 @@ package struct StoredEntry: Sendable {
     revision = Revision(
       sequence: event[ICAL_SEQUENCE_PROPERTY]?.text.flatMap { Int($0) } ?? 0,
       modified: event[ICAL_LASTMODIFIED_PROPERTY]?.times?.start.wallTime?.seconds ?? 0)
-    let definition = try? EventDefinition(event, line: 0, zones: CalendarZones(definitions: [], home: nil))
+    let definition = try? EventDefinition(event, line: 0, zones: CalendarZones())
     occurrence = definition?.first
     let shown = definition.map { definition -> [String?] in
       let first = definition.first

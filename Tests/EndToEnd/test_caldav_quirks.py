@@ -1,6 +1,7 @@
 """What hosted CalDAV servers do, played by a mock."""
 
 import re
+import shutil
 
 import pytest
 from harness.flights import document, fleet, flight, table
@@ -136,3 +137,17 @@ def test_credentials_follow_discovery_only_over_https_within_the_site(
     app.configure({"a": {"path": "a.csv"}}, {"main": {"caldav": caldav | {"ca_file": str(tls[0])}}})
     app.sync(code=0 if is_followed else 3)
     assert (len(dav.items), bool(home.requests)) == ((3, True) if is_followed else (0, False))
+
+
+@pytest.mark.parametrize("reply", [document(), document(flight(), flight("ZZ2", departure="soon"))])
+def test_after_lost_state_only_a_sound_feed_deletes(app, origin, origins, dav, reply):
+    feed = origins(document(*fleet(3)))
+    app.configure({"a": {"url": feed.url}}, {"main": {"caldav": {"url": origin.url + COLLECTION}}})
+    app.sync()
+    shutil.rmtree(app / "state")
+    feed.answer = reply
+    app.sync(code=(0, 3))
+    assert len(dav.items) == 3
+    feed.answer = document(*fleet(2))
+    app.sync()
+    assert len(dav.items) == 2

@@ -106,3 +106,26 @@ def test_whole_days_text_and_alarms_carry_over(app):
 @pytest.mark.parametrize("year", [2999, 4501, 9999])
 def test_a_series_that_ends_in_a_far_year_is_endless(app, year):
     assert len(app.records(calendar(f"DTSTART:20270101T090000Z RRULE:FREQ=MONTHLY;UNTIL={year}1231T000000Z"))) == 12
+
+
+def test_the_later_revision_of_an_event_wins(app):
+    text = calendar("DTSTART:20270105T090000Z SEQUENCE:1") + calendar("DTSTART:20270104T090000Z")
+    assert [(entry.uid, entry.start) for entry in app.entries(text)] == [("one", "2027-01-05T09:00Z")]
+    assert "2 read, 1 written, 1 merged" in app.convert(text).err
+
+
+def test_a_cancelled_occurrence_needs_no_start(app):
+    text = calendar(WEEKLY, "RECURRENCE-ID:20270322T080000Z STATUS:CANCELLED")
+    assert [record.get("status") for record in app.records(text)] == [None, "cancelled", None, None]
+
+
+def test_a_files_own_rules_for_an_abbreviation_are_used(app):
+    text = calendar("DTSTART;TZID=GMT:20270701T090000", header=CUSTOM_ZONE.replace("Customized Time Zone", "GMT"))
+    assert app.entries(text)[0].start == "2027-07-01T07:00Z"
+
+
+def test_an_errand_that_names_a_flight_is_not_that_flight(app):
+    text = calendar("DTSTART:20270114T160000Z DESCRIPTION:Flight:BA117\\nFrom:LHR\\nTo:JFK\\nSeat:23A")
+    assert app.entries(text)[0].title == "Stand-up"
+    [entry] = app.entries(text.replace("Stand-up", "Your flight"), "--hide", "seat")
+    assert entry.title == "BA117 LHR → JFK" and "23A" not in entry.description

@@ -148,3 +148,27 @@ def test_alerts_as_json_keep_hidden_values_hidden(app, origin, phone):
     app.sync()
     alert = json.loads(phone.requests[0].body)
     assert (alert["changes"], alert["event"]["flight"]) == (["cancelled"], "ZZ1") and "booking" not in alert["event"]
+
+
+def test_passengers_on_one_flight_share_an_alert(app, origin, phone):
+    for estimate in ("08:00", "08:45"):
+        origin.answer = document(*(flight("ZZ2", passenger=name, etd=estimate) for name in "AB"), flight())
+        app.sync()
+    assert len(phone.requests) == 1
+
+
+@pytest.mark.parametrize(
+    "settings, changes, news",
+    [
+        ({"until": "2027-01-14T09:00Z"}, [{"etd": "12:00"}], ["is delayed 4 h"]),
+        ({"cancelled": "drop"}, [{"status": "cancelled"}, {}], ["is cancelled", "is no longer cancelled"]),
+        ({}, [{"gate": ""}, {"gate": "B2"}], ["has moved to gate B2 (was A1)"]),
+    ],
+)
+def test_news_of_what_was_out_of_sight(app, origin, phone, settings, changes, news):
+    app.configure({"a": {"url": origin.url}}, {"main": {"notify": {"url": phone.url}} | settings})
+    for change in changes:
+        origin.answer = document(flight(gate="A1") | change)
+        app.sync()
+    assert len(phone.requests) == len(news)
+    assert all(line in request.body.decode() for line, request in zip(news, phone.requests, strict=True))

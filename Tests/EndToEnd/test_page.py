@@ -41,7 +41,7 @@ def test_the_page_shows_the_day_and_follows_changes(browser, daemon, origin):
         browser.visible("footer a") == ["Flight data from Avinor"] and "confirmed" in browser.visible("#confirmed")[0]
     )
     browser.click("a.bar")
-    assert browser.visible(":target h3 span") == ["08:00"]
+    assert browser.visible(":target h3 > span") == ["08:00"]
     browser.click("header summary")
     assert browser.visible(".links a, .links button") == ["Apple and other apps", "Google", "Outlook", "Copy"]
 

@@ -83,7 +83,8 @@ def test_an_unknown_file_gets_a_mapping_that_works(app):
     rows = "Lecture,Begins at\nOptics,2027-01-14 10:15\n"
     message = app.convert(rows, code=1).err
     assert "Lecture, Begins at" in message
-    app.write("mapping.yaml", "\n".join(line for line in message.splitlines() if line.startswith("  ")))
+    offered = "\n".join(line for line in message.splitlines() if line.startswith("  "))
+    app.write("mapping.yaml", offered.replace("# zone: Europe/Oslo", "zone: UTC"))
     assert [(entry.title, entry.start) for entry in app.entries(rows, "--mapping", "mapping.yaml")] == [
         ("Optics", "2027-01-14T10:15Z")
     ]

@@ -8,6 +8,12 @@ package struct News: Sendable {
   package struct Baseline: Hashable, Sendable, Codable {
     var departure: Instant?
     var arrival: Instant?
+    /// The last gate that was known, by side. Boards blank a gate before they give the next.
+    var gates: [String: String]?
+    /// Set while a cancelled flight is out of its calendar.
+    package var isCancelled: Bool?
+
+    package var time: Instant? { departure ?? arrival }
 
     package init(_ event: Event) {
       (departure, arrival) = (event.departure.best?.timed?.instant, event.arrival.best?.timed?.instant)
@@ -24,6 +30,10 @@ package struct News: Sendable {
   package init(from old: Event, to new: Event, since told: Baseline?, side: Side?, threshold: Seconds) {
     let (was, now) = (told ?? Baseline(old), Baseline(new))
     (event, baseline) = (new, Baseline(old))
+    func formerGate(at side: Side) -> String? { old[side].gate ?? was.gates?[side.rawValue] }
+    let gates = Side.allCases.compactMap { side in (new[side].gate ?? formerGate(at: side)).map { (side.rawValue, $0) }
+    }
+    baseline.gates = Dictionary(uniqueKeysWithValues: gates)
     (baseline.departure, baseline.arrival) = (was.departure ?? now.departure, was.arrival ?? now.arrival)
     if new.status == .cancelled {
       if old.status != .cancelled { add("cancelled", "is cancelled") }
@@ -51,12 +61,14 @@ package struct News: Sendable {
         end == watched || new.arrival.delay == nil
       else { continue }
       addTime(time, was: Moment(before, in: time.zone), at: end)
-      baseline = now
+      (baseline.departure, baseline.arrival) = (now.departure, now.arrival)
     }
     if new.status == .delayed, old.status != .delayed, kinds.isEmpty, new.delay(at: nil) == nil {
       add("delayed", "is delayed")
     }
-    if let gate = new[watched].gate, let before = old[watched].gate, gate != before, watched == .arrival || !hasLeft {
+    if let gate = new[watched].gate, let before = formerGate(at: watched), gate != before,
+      watched == .arrival || !hasLeft
+    {
       add("gate", "has moved to gate \(gate) (was \(before))")
     }
   }

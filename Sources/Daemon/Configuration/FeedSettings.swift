@@ -39,7 +39,7 @@ struct FeedSettings: Sendable {
   let staleAfter: Seconds
   /// Changes when the feed becomes one of other flights altogether.
   let subject: String
-  /// Changes when the same reply could give other events, so that a 304 proves nothing.
+  /// Changes when the same request could give other events, so that neither a 304 nor a past refusal proves anything.
   let recipe: String
 
   private static let remoteKeys = ["every", "timeout", "ca_file", "budget"]
@@ -69,7 +69,8 @@ struct FeedSettings: Sendable {
     } else if let provider = options.format?.provider {
       let account = try Self.account(in: section, facts: provider.facts, secrets: secrets)
       source = try Self.source(in: section, provider: provider, account: account, options: &options)
-      (interval, location) = (provider.facts.interval, account.base.revealed)
+      interval = provider.facts.interval
+      location = ([account.base.revealed] + account.secrets.values.map(\.revealed).sorted()).joined(separator: " ")
       if account.isUsualBase { shortest = max(1, provider.facts.shortestInterval) }
       if provider.facts.charges {
         _ = try section.require("budget", "this provider charges; write a cap such as 300/month, or unlimited")

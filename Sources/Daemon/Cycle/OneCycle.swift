@@ -74,7 +74,11 @@ extension Engine {
       poll(now: context.clock.now, isAsked: { _ in true }, among: { ($0.followed != nil) == isSecondRound })
       wait()
     }
-    for feed in feeds where feed.record.trouble == nil {
+    for feed in feeds {
+      if let trouble = feed.record.trouble {
+        if !feed.schedule.hasFinished { context.log.error("feed \(feed.name) is stale: \(trouble.message)") }
+        continue
+      }
       let read = feed.latest.map { "\($0.read) read, \($0.merged) merged, \(feed.record.rejectedCount) rejected" }
       context.log.info(
         "feed \(feed.name): " + [read ?? "nothing new", feed.events.count.counting("event")].joined(separator: "; "))

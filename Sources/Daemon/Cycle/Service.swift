@@ -65,7 +65,8 @@ package final class Service {
     let now = engine.context.clock.now
     engine.poll(now: now, isAsked: { _ in isAsked })
     let isStarting = isStarting
-    var (hasChanged, isLarge) = (hasNews, false)
+    // Time alone can change how things stand.
+    var (hasChanged, isLarge) = (hasNews || abs(now - max(lastReport, 0)) >= 10, false)
     func isReady(_ calendar: LiveCalendar) -> Bool { !isStarting || !calendar.feeds.contains(where: \.isAwaited) }
     engine.revise(now: now, among: isReady) { calendar, difference, _ in
       (hasChanged, isLarge) = (true, isLarge || difference.rendered > 1000)
@@ -80,7 +81,7 @@ package final class Service {
       if engine.stateProblem == nil { commit(now: now) }
     }
     if isLarge { linux_trim_heap() }
-    guard hasChanged || abs(now - max(lastReport, 0)) >= 10 else { return }
+    guard hasChanged else { return }
     let report = engine.report(now: now)
     site.show(engine, report: report, isCycle: hasNews)
     systemd.show(report.headline)

@@ -34,13 +34,25 @@ final class Feed {
       if let identity = Identity(stored: key) { snapshot.absences[identity] = absence }
     }
     (saved, record.orphaned) = ((record, snapshot.events), nil)
-    if record.recipe != settings.recipe { (record.validators, record.lastAttempt) = (Validators(), nil) }
+    if record.recipe != settings.recipe {
+      (record.validators, record.lastAttempt) = (Validators(), nil)
+      // A new key deserves a try at once.
+      for (label, look) in record.lookUps where look.retry != nil {
+        record.lookUps[label] = LookUpRecord(retry: 0)
+      }
+    }
     if followed == nil { events = snapshot.events }
   }
 
   var name: String { settings.name }
   /// Whether absence from it means anything yet.
   var hasAnswered: Bool { followed?.hasAnswered ?? record.hasAnswered }
+
+  /// Whether it is well and holds events, so that what it lacks is surely not its own, even after lost state.
+  var isSound: Bool {
+    record.lastSuccess != nil && record.trouble == nil && record.rejectedCount == 0 && !events.isEmpty
+      && followed?.isSound != false
+  }
 
   /// When its events were last known to be right. A file is right for as long as it reads.
   func confirmed(at now: Instant) -> Instant? {
@@ -82,10 +94,13 @@ final class Feed {
 
   /// Fills in the followed feed's rows again if either side has changed.
   func join(now: Instant) {
+    defer { forgetOutlivedTrouble(now: now) }
     guard let followed, followedVersion != followed.version else { return }
-    (flights, followedVersion) = (FollowedFlight.all(in: followed.events, among: snapshot.events), followed.version)
+    flights = FollowedFlight.all(in: followed.events, among: snapshot.events, links: record.links ?? [:])
+    followedVersion = followed.version
     var joined = flights.map(\.event)
     if followed.hasAnswered {
+      record.links = FollowedFlight.links(of: flights)
       let wanted = Set(flights.compactMap(\.found?.identity))
       func isSpare(_ event: Event, keep: Seconds) -> Bool {
         !wanted.contains(event.identity) && (event.span?.upperBound ?? now) + keep < now
@@ -97,8 +112,10 @@ final class Feed {
         }
         var taken = Set(joined.map(\.identity))
         joined += snapshot.events.filter { !wanted.contains($0.identity) && taken.insert($0.identity).inserted }
-        let labels = Set(flights.map(\.label))
-        record.lookUps = record.lookUps.filter { labels.contains($0.key) }
+        let legs = Dictionary(grouping: flights, by: \.label)
+        record.lookUps = record.lookUps.filter { label, look in
+          legs[label]?.allSatisfy { $0.found != nil || look.routes?.contains($0.row.route ?? "") != false } == true
+        }
         schedule.due = now
       } else {
         snapshot.events.removeAll { isSpare($0, keep: .day) }
@@ -132,19 +149,37 @@ final class Feed {
 
   private func takeLookUps(_ poll: Poll, now: Instant) {
     for (label, isAnswered) in poll.lookedUp {
-      var look = isAnswered ? LookUpRecord(answered: now) : record.lookUps[label] ?? LookUpRecord()
-      if !isAnswered {
+      var look = record.lookUps[label] ?? LookUpRecord()
+      if isAnswered {
+        look = LookUpRecord(
+          answered: now, routes: flights.filter { $0.label == label }.map { $0.row.route ?? "" }.uniqued())
+      } else if poll.error is Pause {
+        look.retry = now
+      } else {
         look.failures += 1
         look.retry = now + min(settings.every, 2.minutes).backedOff(failures: look.failures, atMost: 6.hours)
       }
       record.lookUps[label] = look
     }
     guard var batch = poll.batch else { return }
-    // A reply can hold other days and legs of the number.
-    batch.events = FollowedFlight.all(in: flights.map(\.row), among: batch.events + snapshot.events).compactMap(\.found)
-      .uniqued().filter(batch.events.contains)
+    // A reply can hold other days and legs of the number. A retimed flight may match only what was known of it.
+    let byRow = FollowedFlight.all(in: flights.map(\.row), among: batch.events)
+    let known = zip(flights, byRow).compactMap { $1.found == nil ? $0.found : nil }
+    batch.events = (byRow + FollowedFlight.all(in: known, among: batch.events)).compactMap(\.found).uniqued()
     snapshot.take(batch, scope: .partial, keep: settings.keep, now: now)
     (record.subject, record.recipe, followedVersion) = (settings.subject, settings.recipe, nil)
+  }
+
+  /// No further look will come to end the trouble of a flight that is over or was removed.
+  private func forgetOutlivedTrouble(now: Instant) {
+    guard case .lookUps = settings.source, record.trouble != nil, hasAnswered else { return }
+    let isOutstanding = flights.contains { flight in
+      guard record.lookUps[flight.label]?.retry != nil, let query = FlightQuery(flight.row) else { return false }
+      return !LookUpPlan.isOver(flight, query: query, now: now)
+    }
+    guard !isOutstanding else { return }
+    log.info("feed \(name) is no longer stale: the flights that it failed on are over or were removed")
+    (record.trouble, isKnownStale) = (nil, false)
   }
 
   private func report(_ batch: Batch) {

@@ -17,6 +17,8 @@ struct FeedRecord: Equatable, Codable {
   /// The requests that the last whole poll took.
   var cost: Int?
   var lookUps: [String: LookUpRecord] = [:]
+  /// The record that each followed row was last paired with.
+  var links: [String: String]?
   var eventCount = 0
   var rejectedCount = 0
   /// The first few, for `status`.

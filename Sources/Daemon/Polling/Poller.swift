@@ -25,7 +25,7 @@ struct Poll: Sendable {
   var validators = Validators()
   var requests = 0
   var fileVersion: FileVersion?
-  /// Whether each flight that was tried got an answer.
+  /// Whether each flight got an answer.
   var lookedUp: [String: Bool] = [:]
 }
 
@@ -88,12 +88,14 @@ final class Poller: @unchecked Sendable {
       }
     case .lookUps(let provider, let account, let flights):
       try inSession(account) { session in
+        // A refusal or a pause ends the round, and fails the flights that it did not reach.
+        for (label, _) in flights { poll.lookedUp[label] = false }
         for (label, query) in flights {
           do {
             try provider.lookUp(query, in: session)
             poll.lookedUp[label] = true
           } catch let failure as Failure {
-            (poll.lookedUp[label], poll.error) = (false, Failure("\(label): \(failure)"))
+            poll.error = Failure("\(label): \(failure)")
           }
         }
       }

@@ -35,7 +35,7 @@ struct FileOutput {
       } catch { failures.append(error) }
     }
     if let first = failures.first { throw first }
-    guard case .folder(let folder) = output, edition.isComplete else { return }
+    guard case .folder(let folder) = output, edition.trust >= .answered else { return }
     try FilePath.makeFolder(folder)
     for name in FilePath.names(in: folder) where name.hasSuffix(".ics") && texts["\(folder)/\(name)"] == nil {
       let path = "\(folder)/\(name)"

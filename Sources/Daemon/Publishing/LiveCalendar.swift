@@ -7,16 +7,24 @@ import Support
 
 /// One state of a calendar, ready for every target.
 final class Edition: Sendable {
+  /// How much an event's absence means.
+  enum Trust: Comparable {
+    /// Nothing: a feed has never answered.
+    case waiting
+    case answered
+    /// Every feed is also well now.
+    case sound
+  }
+
   let publication: Publication
   let text: CalendarText
   let tag: Digest
   let modified: Instant
-  /// Whether every feed has answered at some time, so that an event's absence means something.
-  let isComplete: Bool
+  let trust: Trust
 
-  init(_ publication: Publication, envelope: Envelope, after record: CalendarRecord, isComplete: Bool, now: Instant) {
-    (self.publication, self.isComplete, text) = (
-      publication, isComplete, CalendarText(publication.entries, in: envelope)
+  init(_ publication: Publication, envelope: Envelope, after record: CalendarRecord, trust: Trust, now: Instant) {
+    (self.publication, self.trust, text) = (
+      publication, trust, CalendarText(publication.entries, in: envelope)
     )
     tag = text.tag
     modified = tag.description == record.tag ? record.modified ?? now : max(now, (record.modified ?? .min) + 1)
@@ -28,7 +36,7 @@ final class LiveCalendar {
   /// What a revision depends on. While these hold there is nothing to do.
   private struct Inputs: Equatable {
     let versions: [Int]
-    let isComplete: Bool
+    let trust: Edition.Trust
     let notice: Entry?
     /// Set only where the window moves with the clock.
     let minute: Int?
@@ -36,6 +44,7 @@ final class LiveCalendar {
 
   /// Google Calendar is reported to drop events from a feed of more than a megabyte.
   private static let largeSize = 900_000
+  static let noticeName = "notice"
 
   let settings: PublishedCalendar
   let feeds: [Feed]
@@ -59,20 +68,23 @@ final class LiveCalendar {
   }
 
   var name: String { settings.name }
+  private var trust: Edition.Trust {
+    feeds.allSatisfy(\.isSound) ? .sound : feeds.allSatisfy(\.hasAnswered) ? .answered : .waiting
+  }
 
   /// Nil if there is nothing to revise. `merged` gives the events of its feeds.
   func revise(merged: () -> [Event], changes: inout Changes, now: Instant) -> (
     difference: Ledger.Difference, alerts: [Alert]
   )? {
     let inputs = Inputs(
-      versions: feeds.map(\.version), isComplete: feeds.allSatisfy(\.hasAnswered), notice: notice(at: now),
+      versions: feeds.map(\.version), trust: trust, notice: notice(at: now),
       minute: settings.settings.movesWithClock ? now.floorDivided(by: .minute) : nil)
     guard inputs != self.inputs, record.tag != nil || feeds.contains(where: { $0.hasAnswered || !$0.events.isEmpty })
     else { return nil }
     self.inputs = inputs
     let all = merged()
     var selected = settings.settings.select(all, now: now)
-    if inputs.isComplete || Set(record.feeds).isSubset(of: settings.feeds) {
+    if inputs.trust >= .answered || Set(record.feeds).isSubset(of: settings.feeds) {
       record.feeds = settings.feeds
     } else {
       // A feed was renamed or replaced, and what it listed stays until its successor has answered.
@@ -80,7 +92,7 @@ final class LiveCalendar {
       selected += held.map(settings.settings.hidden.applied)
     }
     let (publication, difference) = ledger.revise(
-      to: selected, extra: inputs.notice.map { ["notice": $0] } ?? [:], settings: settings.settings,
+      to: selected, extra: inputs.notice.map { [Self.noticeName: $0] } ?? [:], settings: settings.settings,
       naming: settings.naming,
       fingerprint: settings.fingerprint, jitter: settings.jitter, now: now)
     changes.record(difference, of: settings.id)
@@ -90,7 +102,7 @@ final class LiveCalendar {
       changes.put(record: alert, on: .alert, of: settings.id, key: record.alertCount.padded(12))
     }
     let edition = Edition(
-      publication, envelope: settings.envelope, after: record, isComplete: inputs.isComplete, now: now)
+      publication, envelope: settings.envelope, after: record, trust: inputs.trust, now: now)
     describe(edition, from: all)
     self.edition = edition
     return (difference, alerts)

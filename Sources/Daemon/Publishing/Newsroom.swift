@@ -34,8 +34,10 @@ struct Newsroom {
   {
     newcomers = newcomers.filter { now - $0.value < Self.firstSight }
     var alerts: [Alert] = []
-    for (old, new) in difference.events + endings(of: difference.departed, among: all) where new.isFlight {
-      guard let old else {
+    let before = baselines
+    let leaving = fates(of: difference.departed, among: all)
+    for (old, new) in difference.events + leaving where new.isFlight {
+      guard let old = old ?? asCancelled(new) else {
         if new.credits.isEmpty { newcomers[new.identity] = now }
         continue
       }
@@ -45,24 +47,43 @@ struct Newsroom {
       let news = News(
         from: old, to: new, since: baselines[key], side: calendar.settings.key.side,
         threshold: max(Movement.noticeableDelay, calendar.jitter + .minute))
-      if baselines.updateValue(news.baseline, forKey: key) != news.baseline {
-        changes.put(record: news.baseline, on: .baseline, of: calendar.id, key: key)
+      baselines[key] = news.baseline
+      // Passengers on one flight are separate events, whose lines say the same.
+      guard let line = news.line, calendar.webhook?.format == .json || !alerts.contains(where: { $0.text == line })
+      else { continue }
+      alerts.append(alert(line, kinds: news.kinds, about: new, known: old, now: now))
+    }
+
+    let cancelled = Set(leaving.compactMap { $1.status == .cancelled ? $0?.identity : nil })
+    for identity in difference.departed.map(\.identity) {
+      if cancelled.contains(identity) {
+        baselines[identity.description]?.isCancelled = true
+      } else {
+        baselines[identity.description] = nil
       }
-      if let line = news.line { alerts.append(alert(line, kinds: news.kinds, about: new, known: old, now: now)) }
     }
-    for key in difference.departed.map(\.identity.description) where baselines.removeValue(forKey: key) != nil {
-      changes.remove(key, on: .baseline, of: calendar.id)
+    baselines = baselines.filter { $1.isCancelled != true || $1.time ?? .min > now - 2.days }
+    for (key, baseline) in baselines where before[key] != baseline {
+      changes.put(record: baseline, on: .baseline, of: calendar.id, key: key)
     }
+    for key in before.keys where baselines[key] == nil { changes.remove(key, on: .baseline, of: calendar.id) }
     return alerts
   }
 
-  /// A flight that leaves the calendar because it is cancelled or diverted is the most important news of all.
-  private func endings(of departed: [Event], among all: [Event]) -> [(old: Event?, new: Event)] {
+  /// A flight that leaves the calendar because it is cancelled, diverted or hours late is the most important news.
+  private func fates(of departed: [Event], among all: [Event]) -> [(old: Event?, new: Event)] {
     guard !departed.isEmpty else { return [] }
-    let ended = all.filter { $0.status ?? .unknown >= .landed }
-    return zip(Succession(from: departed, to: ended).predecessors, ended).compactMap { position, event in
+    return zip(Succession(from: departed, to: all).predecessors, all).compactMap { position, event in
       position.map { (departed[$0], calendar.settings.hidden.applied(to: event)) }
     }
+  }
+
+  /// What a flight was, if it is back after a cancellation took it out of the calendar.
+  private func asCancelled(_ event: Event) -> Event? {
+    guard baselines[event.identity.description]?.isCancelled == true else { return nil }
+    var old = event
+    old.status = .cancelled
+    return old
   }
 
   private func alert(_ line: String, kinds: [String], about event: Event, known: Event, now: Instant) -> Alert {

@@ -71,7 +71,8 @@ final class Pusher: Carrier, @unchecked Sendable {
       Event(shownAs: $0, tables: tables).identity.description
     }
     let now = context.clock.now
-    goal.mayDelete = edition.isComplete
+    (goal.mayDelete, goal.mayDeleteUnclaimed) = (edition.trust >= .answered, edition.trust == .sound)
+    goal.noticeUID = calendar.naming.uid(for: LiveCalendar.noticeName)
     goal.history = min(now, max(now - keep, calendar.settings.window(at: now).since ?? .min))..<now
     return goal
   }

@@ -20,6 +20,7 @@ enum CalendarInput {
     for (kind, all) in Dictionary(grouping: file.otherComponents, by: \.self).sorted(by: { $0.key < $1.key }) {
       intake.warn("\(all.count) \(kind.quoted) passed over, as only events are read", line: 0)
     }
+    intake.batch.merged += file.superseded
     intake.batch.dependsOnDate = file.occurrences.contains { $0.recurrenceID != nil }
   }
 

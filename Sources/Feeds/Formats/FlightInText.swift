@@ -15,8 +15,17 @@ struct FlightInText {
 
   /// With no times; nil for a train, a hotel or anything else.
   var flight: Event? {
-    guard occurrence.uid?.hasSuffix("@tripit.com") == true else { return labelledFlight }
+    guard occurrence.uid?.hasSuffix("@tripit.com") == true else {
+      return labelledFlight.flatMap { isSummarised($0) ? $0 : nil }
+    }
     return lines.contains { $0.hasPrefix("[Flight]") } ? tripItFlight : nil
+  }
+
+  /// A pick-up or a meeting can name a flight in its description, and its times are not the flight's.
+  private func isSummarised(_ flight: Event) -> Bool {
+    guard let summary = occurrence.summary?.squashed else { return true }
+    let signs = ["flight", "flug", flight.flight?.description, flight.arrival.airport?.code]
+    return signs.contains { $0.map { summary.contains($0.lowercased()) } == true }
   }
 
   /// From a summary such as `FR6334 PSA to GRO`, and lines that end like `Terminal 2, Gate B4`.
@@ -49,7 +58,10 @@ struct FlightInText {
       case "train", "zug", "trainnumber", "zugnummer", "bus": return nil
       case "flightnumber", "flightno", "flight", "flugnr", "flugnummer", "flug":
         event.flight = event.flight ?? FlightNumber(value, airlines: intake.airlines)
-      case "bookingreference", "buchungscode", "buchungsreferenz": event.booking = value.nonEmpty
+      case "bookingreference", "bookingcode", "booking", "confirmation", "pnr", "buchungscode", "buchungsreferenz":
+        event.booking = value.nonEmpty
+      case "seat", "sitzplatz", "sitz": event.seat = value.nonEmpty
+      case "passenger", "passagier", "fluggast": event.passenger = value.nonEmpty
       case "from", "von": setAirport(value, in: &event.departure)
       case "at", "to", "nach", "in":
         side = .arrival

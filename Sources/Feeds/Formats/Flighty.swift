@@ -9,7 +9,7 @@ struct Flighty: TableLayout {
 
   static func recognises(_ header: Header) -> Bool {
     header.has("Date", "Airline", "Flight", "From", "To")
-      && header["Gate Departure (Scheduled)", "Canceled", "Flight Flighty ID"] != nil
+      && header["Gate Departure (Scheduled)", "Take off (Scheduled)", "Flight Flighty ID"] != nil
   }
 
   init(_ header: Header, intake: Intake) throws {
@@ -42,7 +42,11 @@ struct Flighty: TableLayout {
     for (name, column) in ["seat_type": "Seat Type", "class": "Cabin Class", "reason": "Flight Reason"] {
       event.setExtra(name, cell(column)?.lowercased().replacing("_", with: " "))
     }
-    if cell("Canceled")?.lowercased() == "true" { event.status = .cancelled }
+    switch cell("Canceled")?.lowercased() {
+    case "true", "yes", "1": event.status = .cancelled
+    case "false", "no", "0", nil: break
+    case let other?: throw Failure("Canceled is \(other.quoted); write true or false")
+    }
     event.settleStatus()
     intake.add(event)
   }

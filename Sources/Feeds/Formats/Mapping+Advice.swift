@@ -20,7 +20,7 @@ extension Mapping {
       "is in no format that flightcal knows. The columns found are: \(names.joined(separator: ", "))",
       "Rename them to key paths (flight, date, from, to, departure, arrival; or title, start, end),",
       "or save this as mapping.yaml, adjust it, and add --mapping mapping.yaml:",
-      records.map { "  records: \(JSON.string($0))" }, "  zone: UTC  # the zone of times that have no offset",
+      records.map { "  records: \(JSON.string($0))" }, "  # zone: Europe/Oslo  # needed for times that have no offset",
       "  fields:",
       "    title: \(JSON.string("{\(title)}"))", "    start: \(JSON.string("{\(start)}"))",
     ]

@@ -29,6 +29,8 @@ struct OpenFlights: TableLayout {
   static func impliedHeader(by row: [String], intake: Intake) -> Header? {
     var evidence = DateOrderEvidence()
     let isFlight = row.count >= 3 && row[1...2].allSatisfy { intake.airports[$0] != nil }
+    // A list with times where the airline and the distance belong is somebody's own.
+    guard !row.dropFirst(3).prefix(3).contains(where: { $0.contains(":") }) else { return nil }
     return isFlight && (try? WrittenTime(row[0], evidence: &evidence))?.day != nil ? columns : nil
   }
 
@@ -44,7 +46,8 @@ struct OpenFlights: TableLayout {
     func cell(_ name: String) -> String? { row[header[name].map { $0 >= distance ? $0 + shift : $0 }] }
     var draft = Draft()
     let date = try wholeDate(cell("Date"))
-    if let date, date.prefix(4).contains(where: "./".contains) {
+    // Only a whole export is sure to follow the site's custom.
+    if let date, row.count > 6, date.prefix(4).contains(where: "./".contains) {
       intake.customaryOrder = date.contains(".") ? .dmy : .mdy
     }
     (draft[.date], draft[.departure, .airport], draft[.arrival, .airport]) = (date, cell("From"), cell("To"))

@@ -23,14 +23,14 @@ struct OwnTable: TableLayout {
     guard row.count >= 2, FlightNumber(row[0], airlines: intake.airlines)?.airline != nil,
       (try? WrittenTime(row[1], evidence: &evidence))?.day != nil
     else { return nil }
-    return Header(Array(["flight", "date", "from", "to", "departure", "arrival"].prefix(row.count > 2 ? 6 : 2)))
+    return Header(["flight", "date", "from", "to", "departure", "arrival"])
   }
 
   init(_ header: Header, intake: Intake) throws {
     self.intake = intake
     var unknown: [String] = []
     for (column, name) in header.names.enumerated() where !name.isEmpty {
-      guard let slot = OwnColumns.slot(named: name) else {
+      guard let slot = Self.slot(named: name, in: header) else {
         unknown.append(name)
         continue
       }
@@ -41,6 +41,14 @@ struct OwnTable: TableLayout {
       columns.append((slot, column))
     }
     for name in unknown { try OwnColumns.passOver(name, present: Set(columns.map(\.slot)), intake: intake, line: 0) }
+  }
+
+  /// Beside a Departure time, the Departure column is the airport.
+  private static func slot(named name: String, in header: Header) -> Draft.Slot? {
+    guard let side = Side(rawValue: name.squashed),
+      header["\(side.rawValue) time", "\(side.rawValue.prefix(3)) time"] != nil
+    else { return OwnColumns.slot(named: name) }
+    return .path(.movement(side, .airport))
   }
 
   func read(_ row: CSVReader.Row) throws {

@@ -44,7 +44,12 @@ package enum AeroDataBox: ReplyReader {
 
   package static func lookUp(_ query: FlightQuery, in session: Session) throws {
     let role = query.side == .departure ? "Departure" : "Arrival"
+    let (intake, first) = (session.intake, session.intake.batch.events.count)
     try get("/flights/number/\(query.flight)/\(query.time.day)", ["dateLocalRole": role], in: session)
+    // Asked for a codeshare, it may answer with the operating flight, which names no other number.
+    for index in intake.batch.events.indices[first...] where intake.batch.events[index].flight != query.flight {
+      intake.batch.events[index].codeshares.append(query.flight)
+    }
   }
 
   private static func get(_ path: String, _ query: KeyValuePairs<String, String?>, in session: Session) throws {

@@ -47,12 +47,13 @@ enum Schiphol: ReplyReader {
     let home = session.intake.airports.named("AMS").zone
     // The date is Amsterdam's, so a flight that leaves elsewhere may be listed on the day after.
     let days = query.time.zone == home ? [query.time.day] : [query.time.day, query.time.day + 1]
+    let (events, rows) = (session.intake.batch.events.count, session.intake.rowCount)
     for name in [padded, query.flight.description].uniqued() {
       for day in days {
         try get(["flightName": name, "scheduleDate": day.description], in: session)
-        if session.intake.batch.events.last?.departure.scheduled != nil { return }
+        if session.intake.batch.events[events...].contains(where: { $0.departure.scheduled != nil }) { return }
       }
-      if session.intake.hasRows { return }
+      if session.intake.rowCount > rows { return }
     }
   }
 

@@ -127,7 +127,11 @@ extension Intake {
       throw Failure(
         "the row repeats past the limit of \(Limits.occurrences) days, or \(Limits.expansion) in all; end it sooner")
     }
-    return stride(from: start, through: end, by: 1).filter { weekdays.contains($0.weekday) }
+    let days = stride(from: start, through: end, by: 1).filter { weekdays.contains($0.weekday) }
+    if days.isEmpty, let first, let last {
+      throw Failure("no day from \(first) to \(last) is one of \(pattern.quoted)")
+    }
+    return days
   }
 
   /// Reads `daily`, `weekly`, `weekdays`, `weekends`, `Mon Wed`, `Mon-Fri` or a timetable's `135`.

@@ -4,6 +4,8 @@ import Support
 
 /// Works out a record's instants from what was written: which day each time of day is on, and on whose clock.
 struct DraftTimes {
+  private static let timeParts: [Path.Part] = [.best, .scheduled, .estimated, .actual]
+
   private let draft: Draft
   private let intake: Intake
   private let date: WrittenTime?
@@ -23,10 +25,10 @@ struct DraftTimes {
 
   func set(in event: inout Event) throws {
     let hasMovements = Side.allCases.contains { side in
-      [.best, .scheduled, .estimated, .actual].contains { draft[side, $0] != nil }
+      Self.timeParts.contains { draft[side, $0] != nil }
     }
     if event.isFlight || hasMovements {
-      try setMovements(in: &event, usingStartAndEnd: !hasMovements)
+      try setMovements(in: &event)
     } else {
       event.ownStart = try start(intake.written(draft[.start]), at: nil)
       event.ownEnd = try end(intake.written(draft[.end]), at: nil, after: event.ownStart, from: nil)
@@ -39,12 +41,12 @@ struct DraftTimes {
     }
   }
 
-  private func setMovements(in event: inout Event, usingStartAndEnd: Bool) throws {
+  private func setMovements(in event: inout Event) throws {
     for side in Side.allCases {
       let (airport, earlier) = (event[side].airport, event.departure)
       let (estimated, actual) = (draft[side, .estimated], draft[side, .actual])
       // Output repeats the best-known time under `departure`, where it must not become a scheduled one.
-      let plain = usingStartAndEnd ? draft[side == .departure ? .start : .end] : draft[side, .best]
+      let plain = plainTime(at: side)
       let scheduled = try intake.written(
         draft[side, .scheduled] ?? (plain == estimated || plain == actual ? nil : plain))
       func place(_ time: WrittenTime?) throws -> Moment? {
@@ -64,10 +66,17 @@ struct DraftTimes {
     }
     // A row that names only the destination gives the date of its arrival.
     if event.departure.airport == nil, event.departure.best?.isDay == true, event.arrival.best?.timed != nil,
-      draft[.departure, .best] ?? draft[.departure, .scheduled] == nil
+      plainTime(at: .departure) ?? draft[.departure, .scheduled] == nil
     {
       event.departure.scheduled = nil
     }
+  }
+
+  /// `start` and `end` stand in for a flight's times, but the start of one with only an arrival repeats that.
+  private func plainTime(at side: Side) -> String? {
+    if let own = draft[side, .best] { return own }
+    guard side == .departure else { return draft[.end] }
+    return draft[.start].flatMap { start in Self.timeParts.contains { draft[.arrival, $0] == start } ? nil : start }
   }
 
   private func start(_ time: WrittenTime?, at airport: Airport?) throws -> Moment? {
@@ -86,7 +95,11 @@ struct DraftTimes {
     }
     if let day = time.day ?? endDate { return try moment(time, on: day, at: airport, else: start) }
     let day = try start?.day ?? requiredDay()
-    if let shift = time.dayShift { return try moment(time, on: day + shift, at: airport, else: start) }
+    if let shift = time.dayShift {
+      // It counts from the date as written, which 24:00 or a time in UTC can leave.
+      let written = try intake.written(draft[.departure, .scheduled] ?? plainTime(at: .departure))?.day ?? date?.day
+      return try moment(time, on: (written ?? day) + shift, at: airport, else: start)
+    }
     let earliest: Instant
     if let start = start?.timed {
       earliest = start.instant + max(0, (duration ?? 0) - 12.hours)
@@ -96,7 +109,15 @@ struct DraftTimes {
       return try moment(time, on: day, at: airport)
     }
     let clock = try time.zone ?? self.clock(at: airport, else: start)
-    return intake.first(time.clock ?? 0, in: clock, after: earliest).in(airport?.zone ?? clock)
+    let end = intake.first(time.clock ?? 0, in: clock, after: earliest).in(airport?.zone ?? clock)
+    if let start = start?.timed, duration == nil, end.instant - start.instant > 10.hours,
+      let typical = airport.flatMap({ origin?.typicalTime(to: $0) }),
+      end.instant - start.instant > 2 * typical + 8.hours
+    {
+      intake.warn(
+        "the flight takes \((end.instant - start.instant).spoken) to land at \(end); check that both times are local")
+    }
+    return end
   }
 
   /// A revised time of day is at most four hours before the scheduled one, and otherwise after it.
@@ -140,8 +161,9 @@ struct DraftTimes {
     return try near(event.anchor, time, at: airport, earliest: -12.hours) ?? start(time, at: airport)
   }
 
-  /// Reads `1:30`, `01:30:00`, `1h30m`, or a number of minutes.
+  /// Reads `1:30`, `0130`, `01:30:00`, `1h30m`, or a number of minutes.
   private static func duration(_ text: String) throws -> Seconds {
+    if text.count == 4, text.hasPrefix("0"), let clock = try? WrittenTime(text).clock { return clock }
     let parts = text.split(separator: ":", omittingEmptySubsequences: false).map { Int16($0) }
     guard parts.count <= 3, !parts.contains(nil) else { return try Seconds(duration: text) }
     let units: [Seconds] = parts.count == 1 ? [.minute] : [.hour, .minute, 1]

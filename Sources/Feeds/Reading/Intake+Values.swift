@@ -9,7 +9,7 @@ extension Intake {
     guard let text else { return nil }
     let number = FlightNumber(text.wholeNumber.map(String.init) ?? text, airline: airline, airlines: airlines)
     guard let number, number.description.utf8.contains(where: \.isDigit) else {
-      if ["", "na", "none", "null", "tba", "tbc", "tbd", "unknown"].contains(text.squashed) { return nil }
+      if text.isPlaceholder { return nil }
       return try number.orThrow(Failure("\(text.quoted) is not a flight number; write it like BA117"))
     }
     suspect.flight = suspect.flight ?? number
@@ -18,7 +18,13 @@ extension Intake {
 
   func flightNumbers(_ texts: [String]) -> [FlightNumber] { texts.compactMap { FlightNumber($0, airlines: airlines) } }
 
-  func written(_ text: String?) throws -> WrittenTime? { try text.map { try WrittenTime($0, evidence: &evidence) } }
+  func written(_ text: String?) throws -> WrittenTime? {
+    guard let text, text.utf8.first?.isDigit == true || !text.isPlaceholder else { return nil }
+    var time = try WrittenTime(text, evidence: &evidence)
+    // Spreadsheets and databases write a time of day on their day zero.
+    if time.clock != nil, time.day == Day(year: 1899, month: 12, day: 30) { time.day = nil }
+    return time
+  }
 
   /// The zone of local times at `airport`. An unknown airport never falls back, for its times would be wrong.
   func zone(at airport: Airport?, else fallback: Zone? = nil) throws -> Zone {
@@ -92,6 +98,8 @@ extension Event {
 }
 
 extension String {
+  fileprivate var isPlaceholder: Bool { ["", "na", "none", "null", "tba", "tbc", "tbd", "unknown"].contains(squashed) }
+
   /// A whole number as a spreadsheet or a data frame may save it: `15`, `-15.00`, `15,0` or `1,545`.
   var wholeNumber: Int? {
     if let plain = Int32(self) { return Int(plain) }

@@ -30,7 +30,7 @@ final class Intake {
   var airports: Airports { options.tables.airports }
   var airlines: Airlines { options.tables.airlines }
   /// Where a recurrence with no end stops.
-  var horizon: Instant { options.until ?? now + 365.days }
+  var horizon: Instant { options.until ?? max(now, options.since ?? now) + 365.days }
 
   /// Reads one record. If `body` throws, the record is rejected; this throws only when there are too many of those.
   func record(line: Int, _ body: () throws -> Void) throws {
@@ -50,7 +50,7 @@ final class Intake {
     for item in list.items { try record(line: item.line) { try body(item) } }
   }
 
-  var hasRows: Bool { !batch.events.isEmpty || !codeshareRows.isEmpty }
+  var rowCount: Int { batch.events.count + codeshareRows.count }
 
   func add(_ event: Event) { batch.events.append(event) }
 

@@ -48,6 +48,11 @@ struct Table {
   private let headerLine: Int
   private let delimiter: UInt8
   private let bytes: ArraySlice<UInt8>
+  private var hasHeader = true
+
+  private init(header: Header, headerLine: Int, delimiter: UInt8, bytes: ArraySlice<UInt8>) {
+    (self.header, self.headerLine, self.delimiter, self.bytes) = (header, headerLine, delimiter, bytes)
+  }
 
   /// Each of the first rows as a header, read with each delimiter; the widest first.
   static func candidates(in bytes: ArraySlice<UInt8>) -> [Table] {
@@ -73,11 +78,15 @@ struct Table {
     where table.headerLine < named?.0.headerLine ?? .max {
       for layout in named.map({ [$0.1] }) ?? layouts {
         guard let header = layout.impliedHeader(by: table.header.names, intake: intake) else { continue }
-        let above = table.headerLine - 1
-        return (
-          Table(header: named?.0.header ?? header, headerLine: above, delimiter: table.delimiter, bytes: table.bytes),
-          layout
-        )
+        // Rows above the first good one are records too, and are rejected as such, unless they look like a title.
+        let first = candidates.filter {
+          $0.delimiter == table.delimiter && $0.width > 1 && $0.header.names[0].utf8.contains(where: \.isDigit)
+        }.map(\.headerLine).min()
+        var found = Table(
+          header: named?.0.header ?? header, headerLine: min(first ?? .max, table.headerLine) - 1,
+          delimiter: table.delimiter, bytes: table.bytes)
+        found.hasHeader = named != nil
+        return (found, layout)
       }
     }
     return named
@@ -99,7 +108,7 @@ struct Table {
     while reader.advance() {
       let row = reader.row
       if row.line <= headerLine {
-        if row.line < headerLine, row.cells.count(where: { !$0.isEmpty }) >= max(3, width / 2) {
+        if row.line < headerLine || !hasHeader, row.cells.count(where: { !$0.isEmpty }) >= max(3, width / 2) {
           intake.warn("this line is above the header, and is not read", line: row.line)
         }
       } else if !repeatsHeader(row) {
@@ -113,7 +122,9 @@ struct Table {
           }
           try body(row)
         }
-        if !row.isTerminated, row.count < header.names.count, !allowsExtraCells { intake.batch.isCutShort = true }
+        if hasHeader, !row.isTerminated, row.count < header.names.count, !allowsExtraCells {
+          intake.batch.isCutShort = true
+        }
       }
       if row.line & 0xFFF == 0 { intake.progress(reader.progress) }
     }

@@ -3,38 +3,14 @@ import Events
 import Feeds
 import Support
 
-/// A row of a followed feed, with the provider's record of its flight if there is one.
-struct FollowedFlight: Sendable {
-  let row: Event
-  let found: Event?
-
-  /// Pairs each row that is a flight with the nearest record of it. Several rows can share one record.
-  static func all(in rows: [Event], among records: [Event]) -> [FollowedFlight] {
-    var found = [Event?](repeating: nil, count: rows.count)
-    for match in Match.candidates(rows, records) where found[match.first] == nil && rows[match.first].flight != nil {
-      found[match.first] = records[match.second]
-    }
-    return zip(rows, found).filter(\.0.isFlight).map(FollowedFlight.init)
-  }
-
-  /// The row, filled in, under its own identity.
-  var event: Event {
-    guard let found else { return row }
-    var event = row.merged(with: found)
-    event.identity = row.identity
-    return event
-  }
-
-  /// `BA117 on 2027-01-14`. Rows with one label share their look-ups.
-  var label: String { [row.flight?.description ?? row.name, row.anchor.map { "on \($0.day)" }].present(joinedBy: " ") }
-}
-
 /// When one flight was last looked up.
 struct LookUpRecord: Hashable, Sendable, Codable {
   var answered: Instant?
   /// Failures since then, and when the next try is due.
   var failures = 0
   var retry: Instant?
+  /// The routes of the rows that were answered for; another leg needs a new look.
+  var routes: [String]?
 }
 
 /// Decides when to look each flight up: rarely while it is far off, often around its departure and arrival, and
@@ -91,7 +67,7 @@ struct LookUpPlan {
       func look(_ time: Instant, _ rank: Int) -> Look {
         Look(
           label: label, query: query, time: time, rank: rank, departure: abs(departure - now),
-          isFirst: record.answered == nil)
+          isFirst: record.answered == nil && record.failures == 0)
       }
       var points = unfinished.flatMap { Self.points(for: $0.event, query: query, every: every) }
       if let answered = record.answered {
@@ -130,7 +106,7 @@ struct LookUpPlan {
     return open.enumerated().filter { $1.isFirst || labels.contains($1.label) || $0 < spare }.map(\.element)
   }
 
-  private static func isOver(_ flight: FollowedFlight, query: FlightQuery, now: Instant) -> Bool {
+  static func isOver(_ flight: FollowedFlight, query: FlightQuery, now: Instant) -> Bool {
     let event = flight.event
     if event.status == .landed || event.arrival.actual != nil || flight.row.status == .cancelled { return true }
     return now > (times(of: event)?.arrival ?? query.span.upperBound + 12.hours) + 6.hours

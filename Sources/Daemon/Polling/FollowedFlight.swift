@@ -1,0 +1,42 @@
+import Clocks
+import Events
+import Support
+
+/// A row of a followed feed, with the provider's record of its flight if there is one.
+struct FollowedFlight: Sendable {
+  let row: Event
+  let found: Event?
+
+  /// Pairs each row that is a flight with the nearest record of it. Several rows can share one record.
+  /// A row with none keeps the record that `links` names, which has been retimed off the row's date.
+  static func all(in rows: [Event], among records: [Event], links: [String: String] = [:]) -> [FollowedFlight] {
+    var found = [Event?](repeating: nil, count: rows.count)
+    for match in Match.candidates(rows, records) where found[match.first] == nil && rows[match.first].flight != nil {
+      found[match.first] = records[match.second]
+    }
+    for (index, row) in rows.enumerated() where found[index] == nil {
+      guard let identity = links[link(from: row)].flatMap(Identity.init(stored:)) else { continue }
+      found[index] = records.first { $0.identity == identity }
+    }
+    return zip(rows, found).filter(\.0.isFlight).map(FollowedFlight.init)
+  }
+
+  static func links(of flights: [FollowedFlight]) -> [String: String] {
+    Dictionary(flights.compactMap { flight in flight.found.map { (link(from: flight.row), $0.identity.description) } })
+    { first, _ in first }
+  }
+
+  /// Of what the row says now, so that a row which is edited to another flight loses its link.
+  private static func link(from row: Event) -> String { "\(row.name) \(row.anchor?.description ?? "")" }
+
+  /// The row, filled in, under its own identity.
+  var event: Event {
+    guard let found else { return row }
+    var event = row.merged(with: found)
+    event.identity = row.identity
+    return event
+  }
+
+  /// `BA117 on 2027-01-14`. Rows with one label share their look-ups.
+  var label: String { [row.flight?.description ?? row.name, row.anchor.map { "on \($0.day)" }].present(joinedBy: " ") }
+}
