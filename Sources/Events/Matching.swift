@@ -45,7 +45,8 @@ extension Event {
     if leaves.isDay {
       let likely = (lands + -typical).in(origin?.zone ?? lands.zone).wallTime.seconds
       let outside = Swift.max(leaves.day.at(0).seconds - likely, likely - leaves.day.at(.day).seconds, 0)
-      return outside <= 45.minutes + typical / 8 ? outside : nil
+      // With more slack, a daily flight just before midnight would pass for the next day's.
+      return outside <= typical / 8 ? outside : nil
     }
     if lands.isDay { return (leaves + typical).in(lands.zone).day == lands.day ? 0 : nil }
     let flown = lands.instant - leaves.instant

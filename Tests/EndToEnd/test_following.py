@@ -161,6 +161,7 @@ def test_passengers_on_one_flight_share_an_alert(app, origin, phone):
     "settings, changes, news",
     [
         ({"until": "2027-01-14T09:00Z"}, [{"etd": "12:00"}], ["is delayed 4 h"]),
+        ({"until": "2027-01-14T09:00Z"}, [{"etd": "12:00"}, {}], ["is delayed 4 h", "departs 08:00 (was 12:00)"]),
         ({"cancelled": "drop"}, [{"status": "cancelled"}, {}], ["is cancelled", "is no longer cancelled"]),
         ({}, [{"gate": ""}, {"gate": "B2"}], ["has moved to gate B2 (was A1)"]),
     ],
@@ -172,3 +173,11 @@ def test_news_of_what_was_out_of_sight(app, origin, phone, settings, changes, ne
         app.sync()
     assert len(phone.requests) == len(news)
     assert all(line in request.body.decode() for line, request in zip(news, phone.requests, strict=True))
+
+
+def test_removing_a_row_says_nothing_of_its_twin(app, origin):
+    app.configure({"a": {"path": "a.json"}}, {"main": {"notify": {"url": origin.url}}})
+    for rows in ([flight(), flight(departure="17:00", arrival="17:55")], [flight()]):
+        app.write("a.json", document(*rows))
+        app.sync()
+    assert origin.requests == []

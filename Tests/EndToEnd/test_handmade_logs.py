@@ -12,6 +12,7 @@ from harness.reading import accounts
         "date,flight,from,to,departure,end\n2027-01-14,BA117,LHR,JFK,08:20,11:05",
         "Date,Airline,Flight,From,To,Departure,Arrival,Canceled\n2027-01-14,BA,117,LHR,JFK,08:20,11:05,no",
         "Date,Flight,Departure,Arrival,Departure time,Arrival time\n2027-01-14,BA117,Lhr,jfk,08:20,11:05",
+        "Flight,From,To,Departure,Dep time,Arrival,Arr time\nBA117,LHR,JFK,2027-01-14,08:20,2027-01-14,11:05",
         "date,flight,from,to,departure,duration\n2027-01-14,BA117,LHR,JFK,12/30/1899 08:20,0745",
         "date,flight,from,to,departure,arrival,eta\n2027-01-14,BA117,LHR,JFK,08:20,11:05,n/a",
     ],
@@ -78,3 +79,9 @@ def test_a_hidden_value_leaves_the_uid_the_categories_and_the_link(app):
     )
     output = app.convert(table(row), "--hide", "booking,passenger").out
     assert "ZZ1" in output and "QX7Z9P" not in output and "example.org" not in output
+
+
+def test_a_dated_row_does_not_take_the_night_befores_flight(app):
+    landing = app.write("board.csv", "flight,from,to,arrival\nZZ1,BGO,OSL,2027-01-15T00:20+01:00\n")
+    assert len(app.entries("flight,date,from,to\nZZ1,2027-01-15,BGO,OSL\n", landing)) == 2
+    assert len(app.entries("flight,date,from,to\nZZ1,2027-01-14,BGO,OSL\n", landing)) == 1

@@ -4,28 +4,57 @@ import pytest
 from harness import providers
 from harness.origin import Reply
 from harness.providers import DAY, HOUR, KEY, NOW, Avinor, Flight, zulu
+from harness.workspace import eventually
 from test_following import follow
 
 ROW = "flight,date\nKL641,2027-01-14\n"
 
 
+def looking_up(kind):
+    return {name: value for name, value in kind.settings.items() if name != "look_ahead"} | {"budget": "100/month"}
+
+
 @pytest.mark.parametrize("kind", [kind for kind in providers.ALL if kind.can_look_up], ids=lambda kind: kind.__name__)
 @pytest.mark.parametrize("rows", [ROW, "flight,date,from,departure\nKL641,2027-01-14,AMS,07:00\n"])
 def test_the_newest_reply_wins_after_a_change_of_schedule(app, origin, kind, rows):
-    settings = {name: value for name, value in kind.settings.items() if name != "look_ahead"}
-    api = follow(app, origin, rows, kind(), **settings | {"budget": "100/month"})
+    api = follow(app, origin, rows, kind(), **looking_up(kind))
     for hours in (0, 2, -1):
         api.flights = [Flight(641, NOW + hours * HOUR, delay=20)]
         app.sync(now=zulu(NOW - 4 * HOUR))
         assert [entry.start for entry in app.calendar()] == [f"2027-01-14T{6 + hours:02}:20Z"]
 
 
-def test_a_dated_row_follows_a_retime_across_midnight(app, origin):
-    api = follow(app, origin, ROW, Avinor(), airport="OSL", direction="departures", **Avinor.settings)
+@pytest.mark.parametrize("kind", [Avinor, providers.AeroDataBox, providers.AeroAPI], ids=lambda kind: kind.__name__)
+def test_a_dated_row_follows_a_retime_across_midnight(app, origin, kind):
+    settings = kind.settings | {"airport": "OSL", "direction": "departures"} if kind is Avinor else looking_up(kind)
+    api = follow(app, origin, ROW, kind(), **settings)
     for hours, start in ((16, "22:00"), (18, "00:00"), (19, "01:00")):
-        api.flights = [Flight(641, NOW + hours * HOUR, "OSL")]
+        api.flights = [Flight(641, NOW + hours * HOUR, kind.home)]
         app.sync(now=zulu(NOW))
         assert [entry.start[11:] for entry in app.calendar()] == [start + "Z"]
+    app.write("trips.csv", "flight,date,to\nKL641,2027-01-14,JFK\n")
+    app.sync(now=zulu(NOW))
+    assert [entry.start for entry in app.calendar()] == ["2027-01-15T01:00Z"]
+
+
+def test_a_flown_flight_keeps_its_times_when_the_board_forgets_it(app, origin):
+    origin.answer = api = Avinor()
+    api.flights = [Flight(641, NOW + HOUR, "OSL", delay=30)]
+    board = Avinor.settings | {"airport": "OSL", "direction": "departures", "base_url": origin.url}
+    app.configure({"log": {"path": app.write("log.csv", ROW).name}, "board": board})
+    app.sync(now=zulu(NOW))
+    flown, api.flights = (app / "main.ics").read_bytes(), []
+    app.sync(now=zulu(NOW + 3 * DAY))
+    assert (app / "main.ics").read_bytes() == flown and app.titles() == ["+30 min KL641 OSL → JFK"]
+
+
+def test_a_refused_feed_stays_stale_whatever_its_rows(app, origin):
+    follow(app, origin, ROW, api_key="a-wrong-key")
+    daemon = app.start()
+    daemon.logs("refuses access")
+    app.write("trips.csv", ROW.replace("641", "643"))
+    eventually(lambda: app.titles() == ["KL643"])
+    assert not app.status()["healthy"]
 
 
 def test_a_codeshare_that_is_answered_with_the_operating_flight(app, origin):

@@ -57,7 +57,7 @@ package struct Ledger: Sendable {
     jitter: Seconds, now: Instant
   ) -> (publication: Publication, difference: Difference) {
     var difference = Difference()
-    let isUnchanged = follow(selected, jitter: jitter, difference: &difference)
+    let isUnchanged = follow(selected, hidden: settings.hidden, jitter: jitter, now: now, difference: &difference)
     let selection = Selection(of: events, settings: settings, naming: naming)
     let (writer, items) = (EntryWriter(), selection.items)
     var current: [PublishedEntry] = []
@@ -87,13 +87,20 @@ package struct Ledger: Sendable {
   }
 
   /// Takes over the new events under their old identities, and says for each whether it is as it was.
-  private mutating func follow(_ selected: [Event], jitter: Seconds, difference: inout Difference) -> [Bool] {
+  private mutating func follow(
+    _ selected: [Event], hidden: Redaction, jitter: Seconds, now: Instant, difference: inout Difference
+  ) -> [Bool] {
     var new = selected
     let succession = new.inheritIdentities(from: events)
     let isUnchanged = succession.predecessors.enumerated().map { index, predecessor in
       if let predecessor, new[index] == events[predecessor] { return true }
       let old = predecessor.map { events[$0] }
-      if let old { new[index].steadyEstimates(after: old, jitter: jitter) }
+      if let old {
+        new[index].steadyEstimates(after: old, jitter: jitter)
+        if new[index].hasLostHistory(of: old, now: now) {
+          new[index] = hidden.applied(to: old.merged(with: new[index]))
+        }
+      }
       if new[index] != old { difference.events.append((old, new[index])) }
       return new[index] == old
     }
@@ -145,6 +152,13 @@ package struct Ledger: Sendable {
 }
 
 extension Event {
+  /// Whether a provider's record of a flown flight has expired, while another feed still lists the flight.
+  fileprivate func hasLostHistory(of old: Event, now: Instant) -> Bool {
+    guard !old.credits.isEmpty, old.start?.instant ?? now < now else { return false }
+    return details.credits.isEmpty
+      || Side.allCases.contains { old[$0].best?.timed != nil && self[$0].best?.timed == nil }
+  }
+
   /// Keeps an estimate that was published if the new one is within `jitter` of it.
   fileprivate mutating func steadyEstimates(after old: Event, jitter: Seconds) {
     var isSteadied = false

@@ -10,8 +10,8 @@ package struct News: Sendable {
     var arrival: Instant?
     /// The last gate that was known, by side. Boards blank a gate before they give the next.
     var gates: [String: String]?
-    /// Set while a cancelled flight is out of its calendar.
-    package var isCancelled: Bool?
+    /// Set only while the flight is out of its calendar.
+    package var statusOnLeaving: String?
 
     package var time: Instant? { departure ?? arrival }
 

@@ -163,16 +163,17 @@ final class Feed {
     }
     guard var batch = poll.batch else { return }
     // A reply can hold other days and legs of the number. A retimed flight may match only what was known of it.
-    let byRow = FollowedFlight.all(in: flights.map(\.row), among: batch.events)
-    let known = zip(flights, byRow).compactMap { $1.found == nil ? $0.found : nil }
-    batch.events = (byRow + FollowedFlight.all(in: known, among: batch.events)).compactMap(\.found).uniqued()
+    let sought = flights.map(\.row) + flights.compactMap(\.found)
+    batch.events = FollowedFlight.all(in: sought, among: batch.events).compactMap(\.found).uniqued()
     snapshot.take(batch, scope: .partial, keep: settings.keep, now: now)
     (record.subject, record.recipe, followedVersion) = (settings.subject, settings.recipe, nil)
   }
 
   /// No further look will come to end the trouble of a flight that is over or was removed.
   private func forgetOutlivedTrouble(now: Instant) {
-    guard case .lookUps = settings.source, record.trouble != nil, hasAnswered else { return }
+    guard case .lookUps = settings.source, record.trouble != nil, hasAnswered, !schedule.isHalted(at: now) else {
+      return
+    }
     let isOutstanding = flights.contains { flight in
       guard record.lookUps[flight.label]?.retry != nil, let query = FlightQuery(flight.row) else { return false }
       return !LookUpPlan.isOver(flight, query: query, now: now)

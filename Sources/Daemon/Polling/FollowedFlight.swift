@@ -8,15 +8,18 @@ struct FollowedFlight: Sendable {
   let found: Event?
 
   /// Pairs each row that is a flight with the nearest record of it. Several rows can share one record.
-  /// A row with none keeps the record that `links` names, which has been retimed off the row's date.
+  /// A row keeps the record that `links` names, even if that is retimed off the row's date.
   static func all(in rows: [Event], among records: [Event], links: [String: String] = [:]) -> [FollowedFlight] {
-    var found = [Event?](repeating: nil, count: rows.count)
+    let positions = Dictionary(records.indices.lazy.map { (records[$0].identity, $0) }) { first, _ in first }
+    var found = rows.map { row -> Event? in
+      guard let position = links[link(from: row)].flatMap(Identity.init(stored:)).flatMap({ positions[$0] }) else {
+        return nil
+      }
+      let isOnRoute = Side.allCases.allSatisfy { [nil, records[position][$0].airport].contains(row[$0].airport) }
+      return isOnRoute ? records[position] : nil
+    }
     for match in Match.candidates(rows, records) where found[match.first] == nil && rows[match.first].flight != nil {
       found[match.first] = records[match.second]
-    }
-    for (index, row) in rows.enumerated() where found[index] == nil {
-      guard let identity = links[link(from: row)].flatMap(Identity.init(stored:)) else { continue }
-      found[index] = records.first { $0.identity == identity }
     }
     return zip(rows, found).filter(\.0.isFlight).map(FollowedFlight.init)
   }
@@ -27,7 +30,9 @@ struct FollowedFlight: Sendable {
   }
 
   /// Of what the row says now, so that a row which is edited to another flight loses its link.
-  private static func link(from row: Event) -> String { "\(row.name) \(row.anchor?.description ?? "")" }
+  private static func link(from row: Event) -> String {
+    [row.flight?.description, row.anchor?.wallTime.compact, row.passenger].present(joinedBy: " ")
+  }
 
   /// The row, filled in, under its own identity.
   var event: Event {

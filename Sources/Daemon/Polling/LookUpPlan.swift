@@ -58,7 +58,7 @@ struct LookUpPlan {
     let end = now + (horizon ?? budget?.cap.period ?? .day)
     var wanted: [Look] = []
     for (label, legs) in Dictionary(grouping: flights, by: \.label) {
-      guard let query = FlightQuery(legs[0].row) else { continue }
+      guard let query = FlightQuery(legs[0].row, found: legs[0].found) else { continue }
       let unfinished = legs.filter { !Self.isOver($0, query: query, now: now) }
       guard let departure = unfinished.map({ $0.event.start?.timed?.instant ?? query.span.lowerBound }).min() else {
         continue

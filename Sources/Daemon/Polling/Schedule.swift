@@ -16,6 +16,8 @@ struct Schedule {
   private var pausedUntil = Instant.min
   private var checked = Instant.min
 
+  func isHalted(at now: Instant) -> Bool { isDenied || now < pausedUntil }
+
   /// What to fetch now, if anything. `isAsked` ignores the interval, pacing and backoff.
   mutating func begin(for feed: Feed, store: Store, now: Instant, isAsked: Bool) throws -> Errand? {
     // After the clock steps back, a time worked out before would be far too late.

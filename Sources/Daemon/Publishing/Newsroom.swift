@@ -37,7 +37,7 @@ struct Newsroom {
     let before = baselines
     let leaving = fates(of: difference.departed, among: all)
     for (old, new) in difference.events + leaving where new.isFlight {
-      guard let old = old ?? asCancelled(new) else {
+      guard let old = old ?? asItLeft(new) else {
         if new.credits.isEmpty { newcomers[new.identity] = now }
         continue
       }
@@ -54,15 +54,12 @@ struct Newsroom {
       alerts.append(alert(line, kinds: news.kinds, about: new, known: old, now: now))
     }
 
-    let cancelled = Set(leaving.compactMap { $1.status == .cancelled ? $0?.identity : nil })
+    let statuses = Dictionary(leaving.map { ($0?.identity, $1.status ?? .unknown) }) { first, _ in first }
     for identity in difference.departed.map(\.identity) {
-      if cancelled.contains(identity) {
-        baselines[identity.description]?.isCancelled = true
-      } else {
-        baselines[identity.description] = nil
-      }
+      baselines[identity.description]?.statusOnLeaving = statuses[identity]?.rawValue
+      if statuses[identity] == nil { baselines[identity.description] = nil }
     }
-    baselines = baselines.filter { $1.isCancelled != true || $1.time ?? .min > now - 2.days }
+    baselines = baselines.filter { $1.statusOnLeaving == nil || $1.time ?? .min > now - 2.days }
     for (key, baseline) in baselines where before[key] != baseline {
       changes.put(record: baseline, on: .baseline, of: calendar.id, key: key)
     }
@@ -73,16 +70,18 @@ struct Newsroom {
   /// A flight that leaves the calendar because it is cancelled, diverted or hours late is the most important news.
   private func fates(of departed: [Event], among all: [Event]) -> [(old: Event?, new: Event)] {
     guard !departed.isEmpty else { return [] }
-    return zip(Succession(from: departed, to: all).predecessors, all).compactMap { position, event in
+    let identities = Set(departed.map(\.identity))
+    let candidates = all.filter { identities.contains($0.identity) || $0.status ?? .unknown >= .landed }
+    return zip(Succession(from: departed, to: candidates).predecessors, candidates).compactMap { position, event in
       position.map { (departed[$0], calendar.settings.hidden.applied(to: event)) }
     }
   }
 
-  /// What a flight was, if it is back after a cancellation took it out of the calendar.
-  private func asCancelled(_ event: Event) -> Event? {
-    guard baselines[event.identity.description]?.isCancelled == true else { return nil }
+  /// For a flight that is back in the calendar. Its baseline holds the times that were last announced.
+  private func asItLeft(_ event: Event) -> Event? {
+    guard let status = baselines[event.identity.description]?.statusOnLeaving else { return nil }
     var old = event
-    old.status = .cancelled
+    old.status = Status(rawValue: status)
     return old
   }
 

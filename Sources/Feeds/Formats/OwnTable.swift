@@ -23,7 +23,7 @@ struct OwnTable: TableLayout {
     guard row.count >= 2, FlightNumber(row[0], airlines: intake.airlines)?.airline != nil,
       (try? WrittenTime(row[1], evidence: &evidence))?.day != nil
     else { return nil }
-    return Header(["flight", "date", "from", "to", "departure", "arrival"])
+    return Header(Array(["flight", "date", "from", "to", "departure", "arrival"].prefix(row.count > 2 ? 6 : 2)))
   }
 
   init(_ header: Header, intake: Intake) throws {
@@ -43,12 +43,15 @@ struct OwnTable: TableLayout {
     for name in unknown { try OwnColumns.passOver(name, present: Set(columns.map(\.slot)), intake: intake, line: 0) }
   }
 
-  /// Beside a Departure time, the Departure column is the airport.
+  /// Beside a Departure time, the Departure column is the airport or the date, whichever has no column.
   private static func slot(named name: String, in header: Header) -> Draft.Slot? {
     guard let side = Side(rawValue: name.squashed),
       header["\(side.rawValue) time", "\(side.rawValue.prefix(3)) time"] != nil
     else { return OwnColumns.slot(named: name) }
-    return .path(.movement(side, .airport))
+    let (others, airport) = (
+      header.names.compactMap(OwnColumns.slot(named:)), Draft.Slot.path(.movement(side, .airport))
+    )
+    return others.contains(.date) && !others.contains(airport) ? airport : side == .departure ? .date : .endDate
   }
 
   func read(_ row: CSVReader.Row) throws {

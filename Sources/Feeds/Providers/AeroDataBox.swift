@@ -45,7 +45,11 @@ package enum AeroDataBox: ReplyReader {
   package static func lookUp(_ query: FlightQuery, in session: Session) throws {
     let role = query.side == .departure ? "Departure" : "Arrival"
     let (intake, first) = (session.intake, session.intake.batch.events.count)
-    try get("/flights/number/\(query.flight)/\(query.time.day)", ["dateLocalRole": role], in: session)
+    // A flight that has vanished from its day may have been retimed across the nearer midnight.
+    let days = query.known.map { [$0.day, $0.day + ($0.wallTime.time.hour < 12 ? -1 : 1)] } ?? [query.time.day]
+    for day in days where intake.batch.events.count == first {
+      try get("/flights/number/\(query.flight)/\(day)", ["dateLocalRole": role], in: session)
+    }
     // Asked for a codeshare, it may answer with the operating flight, which names no other number.
     for index in intake.batch.events.indices[first...] where intake.batch.events[index].flight != query.flight {
       intake.batch.events[index].codeshares.append(query.flight)

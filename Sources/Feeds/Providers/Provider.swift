@@ -60,11 +60,14 @@ package struct FlightQuery: Sendable {
   let time: Moment
   /// From the earliest to the latest instant that `time` could mean.
   package let span: ClosedRange<Instant>
+  /// The scheduled time that the provider last gave for that end.
+  private(set) var known: Moment?
 
   /// Nil for an event with no flight number or no date.
-  package init?(_ event: Event) {
+  package init?(_ event: Event, found: Event? = nil) {
     guard let flight = event.flight, flight.airline != nil, let time = event.anchor else { return nil }
     (self.flight, self.time, side) = (flight, time, event.departure.planned == nil ? .arrival : .departure)
+    known = found?[side].scheduled?.timed
     // With no airport, the date could be on any clock in the world.
     let (early, late) = time.isDay && event[side].airport?.zone == nil ? (14.hours, 12.hours) : (0, 0)
     span = time.instant - early...time.instant + (time.isDay ? .day : 0) + late

@@ -117,7 +117,9 @@ struct Table {
           guard allowsExtraCells || (min(header.names.count, row.count)..<row.count).allSatisfy({ row[$0] == nil })
           else {
             throw Failure(
-              "the row has \(row.count) cells and the header \(header.names.count); put text that holds the separator in \"quotes\""
+              !hasHeader
+                ? "the row has more cells than the first; add a header that names the columns"
+                : "the row has \(row.count) cells and the header \(header.names.count); put text that holds the separator in \"quotes\""
             )
           }
           try body(row)
