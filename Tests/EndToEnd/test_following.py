@@ -175,9 +175,10 @@ def test_news_of_what_was_out_of_sight(app, origin, phone, settings, changes, ne
     assert all(line in request.body.decode() for line, request in zip(news, phone.requests, strict=True))
 
 
-def test_removing_a_row_says_nothing_of_its_twin(app, origin):
+@pytest.mark.parametrize("status", ["scheduled", "landed"])
+def test_removing_a_row_says_nothing_of_its_twin(app, origin, status):
     app.configure({"a": {"path": "a.json"}}, {"main": {"notify": {"url": origin.url}}})
-    for rows in ([flight(), flight(departure="17:00", arrival="17:55")], [flight()]):
+    for rows in ([flight(status=status), flight(departure="17:00", arrival="17:55")], [flight(status=status)]):
         app.write("a.json", document(*rows))
         app.sync()
     assert origin.requests == []

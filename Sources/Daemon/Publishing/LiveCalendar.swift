@@ -96,7 +96,11 @@ final class LiveCalendar {
       naming: settings.naming,
       fingerprint: settings.fingerprint, jitter: settings.jitter, now: now)
     changes.record(difference, of: settings.id)
-    let alerts = newsroom?.alerts(about: difference, among: all, changes: &changes, now: now) ?? []
+    func outside() -> [Event] {
+      let inside = Set(selected.lazy.map(\.identity))
+      return all.filter { !inside.contains($0.identity) }
+    }
+    let alerts = newsroom?.alerts(about: difference, outside: outside, changes: &changes, now: now) ?? []
     for alert in alerts {
       record.alertCount += 1
       changes.put(record: alert, on: .alert, of: settings.id, key: record.alertCount.padded(12))

@@ -28,14 +28,16 @@ struct Newsroom {
     if calendar.webhook == nil { return nil }
   }
 
-  /// `all` holds the feeds' events before the calendar's filters.
-  mutating func alerts(about difference: Ledger.Difference, among all: [Event], changes: inout Changes, now: Instant)
+  /// `outside` gives the feeds' events that the calendar does not hold.
+  mutating func alerts(
+    about difference: Ledger.Difference, outside: () -> [Event], changes: inout Changes, now: Instant
+  )
     -> [Alert]
   {
     newcomers = newcomers.filter { now - $0.value < Self.firstSight }
     var alerts: [Alert] = []
     let before = baselines
-    let leaving = fates(of: difference.departed, among: all)
+    let leaving = difference.departed.isEmpty ? [] : fates(of: difference.departed, among: outside())
     for (old, new) in difference.events + leaving where new.isFlight {
       guard let old = old ?? asItLeft(new) else {
         if new.credits.isEmpty { newcomers[new.identity] = now }
@@ -68,10 +70,9 @@ struct Newsroom {
   }
 
   /// A flight that leaves the calendar because it is cancelled, diverted or hours late is the most important news.
-  private func fates(of departed: [Event], among all: [Event]) -> [(old: Event?, new: Event)] {
-    guard !departed.isEmpty else { return [] }
+  private func fates(of departed: [Event], among outside: [Event]) -> [(old: Event?, new: Event)] {
     let identities = Set(departed.map(\.identity))
-    let candidates = all.filter { identities.contains($0.identity) || $0.status ?? .unknown >= .landed }
+    let candidates = outside.filter { identities.contains($0.identity) || $0.status ?? .unknown >= .landed }
     return zip(Succession(from: departed, to: candidates).predecessors, candidates).compactMap { position, event in
       position.map { (departed[$0], calendar.settings.hidden.applied(to: event)) }
     }
